@@ -1,0 +1,1 @@
+"""Two cat card games between laptops, with no server and provably fair hands."""

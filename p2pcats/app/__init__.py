@@ -1,0 +1,1 @@
+"""Joins a table to people, bots, links and the disk."""
