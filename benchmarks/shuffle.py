@@ -1,0 +1,62 @@
+"""What shuffling and dealing cost, in units: `python benchmarks/shuffle.py`."""
+
+import os
+import time
+from collections.abc import Callable
+from statistics import median
+
+from units import unit
+
+from p2pcats import fair
+
+CARDS = 55
+SEATS = 5
+SHARES = 41
+SHUFFLES_PER_GAME = 25
+
+
+def cost(work: Callable[[], object]) -> float:
+    """The median of several runs, each against a fresh unit, since clock speeds drift."""
+    repeats = 3
+    costs = []
+    for _ in range(7):
+        yardstick = unit()
+        start = time.process_time()
+        for _ in range(repeats):
+            work()
+        costs.append((time.process_time() - start) / repeats / yardstick)
+    return median(costs)
+
+
+def main() -> None:
+    context, secret = os.urandom(32), os.urandom(32)
+    seats = [fair.DeckKey(os.urandom(32)) for _ in range(SEATS)]
+    key = fair.joint_key(seat.public for seat in seats)
+
+    # A fresh deck is cheaper to check, so time the second shuffle.
+    fresh = fair.fresh_deck(range(CARDS))
+    deck = fair.check_shuffle(context, key, fresh, *fair.shuffle(context, key, fresh, secret))
+    shuffled, proof = fair.shuffle(context, key, deck, secret)
+    seat, cards = seats[0], deck[:SHARES]
+    shares = seat.shares(context, cards)
+
+    prove = cost(lambda: fair.shuffle(context, key, deck, secret))
+    check = cost(lambda: fair.check_shuffle(context, key, deck, shuffled, proof))
+    give = cost(lambda: seat.shares(context, cards))
+    take = cost(lambda: fair.check_shares(context, seat.public, cards, *shares))
+
+    print(f"one unit: {unit() * 1e6:.0f} microseconds")
+    print(f"deck and proof for {CARDS} cards: {len(shuffled) + len(proof):,} bytes")
+    for name, units in {
+        f"shuffle and prove {CARDS} cards": prove,
+        "check that shuffle": check,
+        f"make and prove {SHARES} shares": give,
+        "check those shares": take,
+        f"sum for a deal to {SEATS} seats": SEATS * (prove + check) + give + (SEATS - 1) * take,
+        f"sum for checking {SHUFFLES_PER_GAME} of each": SHUFFLES_PER_GAME * (check + take),
+    }.items():
+        print(f"{name:<32}{units:>8,.0f} units")
+
+
+if __name__ == "__main__":
+    main()
