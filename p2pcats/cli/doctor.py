@@ -1,0 +1,51 @@
+"""`p2pcats doctor`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import click
+
+from p2pcats.app.doctor import Diagnosis, InterfaceCheck, diagnose
+from p2pcats.text import clean, counted
+
+
+@click.command()
+@click.option("--interface", metavar="ADDRESS", help="Use only the interface with this address.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def doctor(interface: str | None, as_json: bool) -> None:
+    """Explain why tables are not showing."""
+    click.echo("Listening for a few seconds...", err=True)
+    diagnosis = diagnose(interface)
+    click.echo(json.dumps(asdict(diagnosis)) if as_json else "\n".join(_lines(diagnosis)))
+
+
+def _lines(found: Diagnosis) -> Iterator[str]:
+    yield "Interfaces"
+    names = [clean(each.name, 24) for each in found.interfaces]
+    width = max(map(len, names), default=0)
+    for name, each in zip(names, found.interfaces, strict=True):
+        yield f"  {name:{width}}  {each.address:15}  {each.network:18}  {_state(each)}"
+    if not names:
+        yield "  none"
+    yield "Ports"
+    if found.discovery_port:
+        yield f"  Listening for broadcasts on UDP {found.discovery_port}."
+    yield f"  {counted(len(found.free_ports), 'port')} free for tables."
+    yield f"  {found.ports}"
+    yield "Heard"
+    yield f"  Other machines: {', '.join(found.other_machines) or 'none'}"
+    yield f"  Tables and their players: {', '.join(found.tables) or 'none'}"
+    if found.advice:
+        yield "What to try"
+        yield from (f"  - {sentence}" for sentence in found.advice)
+    else:
+        yield "Nothing looks wrong here. If a table is missing, run this on its machine too."
+
+
+def _state(check: InterfaceCheck) -> str:
+    if check.error:
+        return f"cannot send: {check.error}"
+    if not check.broadcasts_out:
+        return "point-to-point, no broadcasts"
+    return "beacons go out " + ("and come in" if check.broadcasts_in else "but do not come in")

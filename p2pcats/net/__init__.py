@@ -1,0 +1,1 @@
+"""Finds tables and moves bytes between them, as `protocol/network.md` specifies."""

@@ -1,0 +1,65 @@
+"""This machine's IPv4 interfaces, and the ports that p2pcats uses."""
+
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv4Network
+
+import ifaddr
+
+from p2pcats.errors import Problem
+
+Address = tuple[str, int]
+
+# Broadcasts go to both, and a process listens on the first that it can. They are far apart
+# because Windows reserves ports by the hundred. All are below every system's ephemeral range.
+DISCOVERY_PORTS = (22870, 23870)
+STATION_PORTS = range(22871, 22903)
+
+
+@dataclass(frozen=True)
+class Interface:
+    name: str
+    ip: str
+    network: IPv4Network
+
+    @property
+    def broadcast(self) -> str | None:
+        """None on a point-to-point link, as many VPNs are."""
+        return str(self.network.broadcast_address) if self.network.prefixlen < 31 else None
+
+    @property
+    def loopback(self) -> bool:
+        return is_loopback(self.ip)
+
+
+def list_interfaces(only: str | None = None) -> list[Interface]:
+    """Return every IPv4 interface as it is now, or just the one whose address is `only`."""
+    try:
+        adapters = ifaddr.get_adapters()
+    except (OSError, UnicodeError):
+        return []
+    return [
+        Interface(ip.nice_name, ip.ip, IPv4Network((ip.ip, ip.network_prefix), strict=False))
+        for adapter in adapters
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and only in (None, ip.ip) and ip.network_prefix <= 32
+    ]
+
+
+def check_interface(interface: str | None) -> None:
+    if interface is not None and not is_ip(interface):
+        raise Problem(
+            f"--interface takes an IPv4 address such as 192.168.1.20, not {interface!r}. "
+            "`p2pcats doctor` lists this machine's."
+        )
+
+
+def is_ip(text: str) -> bool:
+    try:
+        IPv4Address(text)
+    except ValueError:
+        return False
+    return True
+
+
+def is_loopback(ip: str) -> bool:
+    return ip.startswith("127.")

@@ -1,0 +1,22 @@
+"""A rate limit."""
+
+import time
+
+
+class Bucket:
+    """Allows `burst` units at once, and `rate` units a second in the long run."""
+
+    def __init__(self, rate: float, burst: float) -> None:
+        self._rate = rate
+        self._burst = burst
+        self._level = burst
+        self._filled = time.monotonic()
+
+    def take(self, units: float = 1) -> bool:
+        now = time.monotonic()
+        self._level = min(self._burst, self._level + (now - self._filled) * self._rate)
+        self._filled = now
+        if self._level < units:
+            return False
+        self._level -= units
+        return True

@@ -1,0 +1,200 @@
+"""How a stranger's key gets admitted: a `Visit` knocks until the `Door` has decided.
+
+Neither does any I/O. Every knock holds all that the door needs, so losses need only a retry.
+With a code, the knocker proves it first: the door then counts each guess before it gives
+anything away. A visit runs SPAKE2 only once, so a false station gets a single guess.
+"""
+
+import hmac
+import secrets
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from p2pcats.errors import Problem
+from p2pcats.net.bucket import Bucket
+from p2pcats.net.datagrams import MAX_GREETING, MAX_REASON, NONCE_SIZE, Knock, Reply, Verdict
+from p2pcats.net.handshake import Exchange, Seal
+from p2pcats.net.words import tidy_code
+from p2pcats.text import clean
+
+KNOCKS_PER_SECOND = 500
+GUESSES_PER_ADDRESS = 5
+GUESSES = 30
+MAX_ATTEMPTS = 64
+OPEN_ATTEMPTS_PER_ADDRESS = 4
+ATTEMPT_LIFE = 10.0
+EXCHANGES_PER_SECOND = 4
+
+OnKnock = Callable[[bytes, bytes], bool | str | None]
+
+
+class Refused(Problem):
+    """The table answered, and did not let us in."""
+
+
+class WrongCode(Refused):
+    """The table's code is not the one that we gave."""
+
+
+class CodeNeeded(Refused):
+    """The table is private, and we gave no code."""
+
+
+class NoAnswer(Problem):
+    """Nothing came back from the table."""
+
+
+@dataclass
+class _Attempt:
+    ip: str
+    exchange: Exchange
+    touched: float
+    judged: bool = False
+    proof: bytes = b""
+    """The station's proof, once the knocker's was right."""
+
+
+class Door:
+    def __init__(self, secret: bytes, key: bytes, on_knock: OnKnock) -> None:
+        self._secret = secret
+        self._key = key
+        self._on_knock = on_knock
+        self._code: str | None = None
+        self._attempts: dict[tuple[bytes, bytes], _Attempt] = {}
+        self._wrong: Counter[str] = Counter()
+        self._knocks = Bucket(KNOCKS_PER_SECOND, KNOCKS_PER_SECOND / 5)
+        self._exchanges = Bucket(EXCHANGES_PER_SECOND, EXCHANGES_PER_SECOND)
+
+    @property
+    def code(self) -> str | None:
+        return self._code
+
+    @code.setter
+    def code(self, code: str | None) -> None:
+        code = None if code is None else tidy_code(code)
+        if code != self._code:
+            self._code = code
+            self._attempts.clear()
+            self._wrong.clear()
+
+    def answer(self, knock: Knock, ip: str) -> Reply | None:
+        """Return the reply to send, or None if the knock deserves none."""
+        if knock.key == self._key or not self._knocks.take():
+            return None
+        try:
+            seal = Seal(self._secret, knock.key)
+        except ValueError:
+            return None
+        return seal.tagged(self._decide(knock, ip)) if seal.made(knock) else None
+
+    def _decide(self, knock: Knock, ip: str) -> Reply:
+        if self._code is None:
+            return Reply(knock.nonce, Verdict.NO_CODE_HERE) if knock.share else self._ask(knock)
+        if not knock.share:
+            return Reply(knock.nonce, Verdict.CODE_NEEDED)
+        now = time.monotonic()
+        self._attempts = {
+            name: each for name, each in self._attempts.items() if now - each.touched < ATTEMPT_LIFE
+        }
+        attempt = self._attempts.get((knock.key, knock.share))
+        if not (attempt and attempt.judged) and (reason := self._locked(ip)):
+            return _refusal(knock, reason)
+        if attempt is None:
+            return self._begin(knock, ip, self._code)
+        if not knock.proof:
+            return Reply(knock.nonce, Verdict.SHARE, detail=attempt.exchange.share)
+        if not attempt.judged:
+            self._judge(attempt, knock, ip)
+        if not attempt.proof:
+            return Reply(knock.nonce, Verdict.WRONG_CODE)
+        attempt.touched = now
+        return replace(self._ask(knock), proof=attempt.proof)
+
+    def _locked(self, ip: str) -> str | None:
+        if self._wrong.total() >= GUESSES:
+            return "Too many wrong codes were tried at this table. Ask for it to be opened afresh."
+        if self._wrong[ip] >= GUESSES_PER_ADDRESS:
+            return "Too many wrong codes came from this machine. Ask for a new table."
+        return None
+
+    def _begin(self, knock: Knock, ip: str, code: str) -> Reply:
+        if knock.proof:
+            return _refusal(knock, "The table lost track of this attempt to join. Try again.")
+        unjudged = sum(each.ip == ip and not each.judged for each in self._attempts.values())
+        full = unjudged >= OPEN_ATTEMPTS_PER_ADDRESS or len(self._attempts) >= MAX_ATTEMPTS
+        if full or not self._exchanges.take():
+            return Reply(knock.nonce, Verdict.WAIT)
+        exchange = Exchange(code, knock.key, self._key, knocking=False)
+        self._attempts[knock.key, knock.share] = _Attempt(ip, exchange, time.monotonic())
+        return Reply(knock.nonce, Verdict.SHARE, detail=exchange.share)
+
+    def _judge(self, attempt: _Attempt, knock: Knock, ip: str) -> None:
+        attempt.judged = True
+        proofs = attempt.exchange.finish(knock.share)
+        if proofs and hmac.compare_digest(proofs[0], knock.proof):
+            attempt.proof = proofs[1]
+        else:
+            self._wrong[ip] += 1
+
+    def _ask(self, knock: Knock) -> Reply:
+        decision = self._on_knock(knock.key, knock.greeting)
+        if decision is None:
+            return Reply(knock.nonce, Verdict.WAIT)
+        if decision is True:
+            return Reply(knock.nonce, Verdict.ENTER)
+        return _refusal(knock, decision or "")
+
+
+def _refusal(knock: Knock, reason: str) -> Reply:
+    return Reply(knock.nonce, Verdict.REFUSED, detail=clean(reason).encode()[:MAX_REASON])
+
+
+class Visit:
+    """One attempt to get in. Send `knock` again and again, and pass each reply to `hear`."""
+
+    def __init__(
+        self, secret: bytes, key: bytes, station: bytes, greeting: bytes, code: str | None
+    ) -> None:
+        if len(greeting) > MAX_GREETING:
+            raise ValueError(f"a greeting is at most {MAX_GREETING} bytes")
+        try:
+            self._seal = Seal(secret, station)
+        except ValueError:
+            raise Refused("That table announced a key that cannot be real. Pick another.") from None
+        self._exchange = (
+            None if code is None else Exchange(tidy_code(code), key, station, knocking=True)
+        )
+        self._expected = b""
+        share = self._exchange.share if self._exchange else b""
+        nonce = secrets.token_bytes(NONCE_SIZE)
+        self.knock = self._seal.tagged(Knock(key, nonce, share, b"", greeting))
+
+    def owns(self, reply: Reply) -> bool:
+        return reply.nonce == self.knock.nonce and self._seal.made(reply)
+
+    def hear(self, reply: Reply) -> bool:
+        """Return whether we are in, or raise `Refused`. It may change `knock`."""
+        match reply.verdict:
+            case Verdict.ENTER:
+                proved = self._expected and hmac.compare_digest(reply.proof, self._expected)
+                if self._exchange and not proved:
+                    raise WrongCode("That table does not know the code, so it is not the one.")
+                return True
+            case Verdict.SHARE if self._exchange and not self._expected:
+                proofs = self._exchange.finish(reply.detail)
+                if proofs is None:
+                    raise Refused("That table's answer to the code made no sense. Pick another.")
+                proof, self._expected = proofs
+                self.knock = self._seal.tagged(replace(self.knock, proof=proof))
+            case Verdict.REFUSED:
+                reason = clean(reply.detail.decode(errors="ignore"))
+                raise Refused(reason or "The table did not let you in.")
+            case Verdict.CODE_NEEDED:
+                raise CodeNeeded("That table is private. Ask for its code, and add --code CODE.")
+            case Verdict.NO_CODE_HERE:
+                raise WrongCode("That table has no code. If it is the right one, drop --code.")
+            case Verdict.WRONG_CODE:
+                raise WrongCode("That is not the table's code. Check the words and try again.")
+        return False

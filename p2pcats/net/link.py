@@ -1,0 +1,206 @@
+"""Everything that joins us to one peer: its connections, its addresses and what waits to be sent.
+
+A connection is one that we dialled or one that the peer did; they are equally good. Each is
+pinged, and dropped once it falls silent. Data stays on the first that was heard until that one is
+dropped, which keeps it in order. Addresses are only dialled while no connection is heard, so a
+false one can never disturb a live link.
+"""
+
+import asyncio
+import math
+import random
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import zmq
+
+from p2pcats.net.addresses import Address
+from p2pcats.net.bucket import Bucket
+from p2pcats.net.pump import Pump
+
+MAX_FRAME = 60_000
+PING, DATA = b"\0", b"\1"
+SILENCE = 2.0
+
+BYTES_PER_SECOND = 4_000_000
+MIN_COST = 500
+MAX_BACKLOG = 2_000_000
+BACKLOG_LIFE = 5.0
+MAX_ROUTES = 8
+MAX_HINTS = 16
+HINT_LIFE = 5.0
+HINTS_DIALLED = 4
+
+_BACKLOG_OVERHEAD = 100
+_RETRY_WHEN_FULL = 0.005
+
+Dial = Callable[[bytes, Address, Callable[[list[zmq.Frame]], None]], Pump | None]
+
+
+@dataclass(eq=False)
+class _Connection:
+    pump: Pump
+    route: bytes | None
+    """The listener's name for it, or None if we dialled it and so own the pump."""
+    address: Address | None
+    active: float = field(default_factory=time.monotonic)
+
+    def send(self, frame: bytes) -> None:
+        if self.route is None:
+            self.pump.send(frame)
+        else:
+            self.pump.send(self.route, frame)
+
+
+class Link:
+    def __init__(
+        self, key: bytes, own_port: int, dial: Dial, on_frame: Callable[[bytes, bytes], None]
+    ) -> None:
+        self.key = key
+        self.heard = -math.inf
+        self.handshakes = Bucket(4, 16)
+        self._ping = PING + own_port.to_bytes(2)
+        self._dial = dial
+        self._on_frame = on_frame
+        self._intake = Bucket(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND)
+        self._kept = False
+        self._given: Address | None = None
+        self._worked: Address | None = None
+        # One for each IP, so that a forger crowds out nobody but itself.
+        self._hints: dict[str, tuple[int, float]] = {}
+        self._dialled: dict[Address, _Connection] = {}
+        self._routes: dict[bytes, _Connection] = {}
+        self._live: list[_Connection] = []
+        self._backlog: deque[tuple[float, bytes]] = deque()
+        self._backlog_size = 0
+        self._retry: asyncio.TimerHandle | None = None
+
+    @property
+    def address(self) -> Address | None:
+        return self._worked or self._given
+
+    @property
+    def flushing(self) -> bool:
+        """Whether data is waiting that still has a chance of leaving."""
+        return bool(self._backlog and (self._live or self._dialled))
+
+    def keep(self, address: Address | None) -> None:
+        self._kept = True
+        self._given = address or self._given
+        self._search()
+
+    def hint(self, address: Address) -> None:
+        ip, port = address
+        if ip not in self._hints and len(self._hints) >= MAX_HINTS:
+            del self._hints[random.choice(list(self._hints))]
+        self._hints[ip] = (port, time.monotonic())
+        self._search()
+
+    def send(self, data: bytes) -> None:
+        self._backlog.append((time.monotonic(), data))
+        self._backlog_size += len(data) + _BACKLOG_OVERHEAD
+        while self._backlog_size > MAX_BACKLOG:
+            self._shift()
+        if self._retry is None:
+            self._flush()
+
+    def receive(self, listener: Pump, route: bytes, ip: str, frame: bytes) -> None:
+        """Take a frame from a connection that the peer dialled."""
+        connection = self._routes.get(route)
+        if connection is None:
+            if len(self._routes) >= MAX_ROUTES:
+                return
+            connection = self._routes[route] = _Connection(listener, route, None)
+        if len(frame) == 3 and frame[:1] == PING and (port := int.from_bytes(frame[1:])):
+            connection.address = (ip, port)
+        self._hear(connection, frame)
+
+    def tick(self, *, ping: bool) -> None:
+        now = time.monotonic()
+        for connection in [*self._dialled.values(), *self._routes.values()]:
+            if now - connection.active >= SILENCE:
+                self._drop(connection)
+            elif ping:
+                self._send_ping(connection)
+        while self._backlog and now - self._backlog[0][0] > BACKLOG_LIFE:
+            self._shift()
+        self._hints = {ip: hint for ip, hint in self._hints.items() if now - hint[1] < HINT_LIFE}
+        self._search()
+
+    def close(self, linger: float) -> None:
+        if self._retry:
+            self._retry.cancel()
+        for connection in self._dialled.values():
+            connection.pump.close(linger if connection in self._live else 0)
+
+    def _search(self) -> None:
+        if self._live or not self._kept:
+            return
+        trusted = {address for address in (self._worked, self._given) if address}
+        hinted = {(ip, port) for ip, (port, _) in self._hints.items()}
+        untried = list(hinted - trusted - self._dialled.keys())
+        room = max(0, HINTS_DIALLED - len(self._dialled.keys() - trusted))
+        for address in trusted - self._dialled.keys():
+            self._connect(address)
+        for address in random.sample(untried, min(room, len(untried))):
+            self._connect(address)
+
+    def _connect(self, address: Address) -> None:
+        def on_message(parts: list[zmq.Frame]) -> None:
+            if len(parts) == 1:
+                self._hear(connection, parts[0].bytes)
+
+        if pump := self._dial(self.key, address, on_message):
+            connection = self._dialled[address] = _Connection(pump, None, address)
+            self._send_ping(connection)
+
+    def _hear(self, connection: _Connection, frame: bytes) -> None:
+        self.heard = connection.active = time.monotonic()
+        if connection not in self._live:
+            self._live.append(connection)
+            if connection.route is not None:
+                # The dialler sends no data until it has heard us.
+                self._send_ping(connection)
+            if self._retry is None:
+                self._flush()
+        if self._live and connection is self._live[0]:
+            self._worked = connection.address or self._worked
+        allowed = self._intake.take(max(len(frame), MIN_COST))
+        if allowed and frame[:1] == DATA and len(frame) <= 1 + MAX_FRAME:
+            self._on_frame(self.key, frame[1:])
+
+    def _send_ping(self, connection: _Connection) -> None:
+        try:
+            connection.send(self._ping)
+        except zmq.Again:
+            pass
+        except zmq.ZMQError:
+            self._drop(connection)
+
+    def _flush(self) -> None:
+        self._retry = None
+        while self._backlog and self._live:
+            try:
+                self._live[0].send(DATA + self._backlog[0][1])
+            except zmq.Again:
+                # The listener cannot say which of its connections has room again.
+                self._retry = asyncio.get_running_loop().call_later(_RETRY_WHEN_FULL, self._flush)
+                return
+            except zmq.ZMQError:
+                self._drop(self._live[0])
+            else:
+                self._shift()
+
+    def _shift(self) -> None:
+        self._backlog_size -= len(self._backlog.popleft()[1]) + _BACKLOG_OVERHEAD
+
+    def _drop(self, connection: _Connection) -> None:
+        if connection in self._live:
+            self._live.remove(connection)
+        if connection.route is not None:
+            del self._routes[connection.route]
+        elif connection.address:
+            del self._dialled[connection.address]
+            connection.pump.close()

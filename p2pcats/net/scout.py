@@ -1,0 +1,78 @@
+"""Looks for tables. The first screen waits for this module, so it must not import ZeroMQ."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from p2pcats.errors import Problem
+from p2pcats.net.addresses import STATION_PORTS, Address
+from p2pcats.net.datagrams import Beacon, Datagram, Query
+from p2pcats.net.radio import Radio
+from p2pcats.net.trouble import explain
+from p2pcats.net.udp import Udp
+from p2pcats.text import clean
+
+QUERY_EVERY = 1.0
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A beacon as it was heard. Nothing in it is proved until a link to `key` is up."""
+
+    key: bytes
+    address: tuple[str, int]
+    notice: bytes
+
+
+class Scout:
+    """Reports every beacon, so one table is sighted often, and once for each of its addresses."""
+
+    def __init__(self, interface: str | None, on_sighting: Callable[[Sighting], None]) -> None:
+        self._radio = Radio(interface, self._hear)
+        self._on_sighting = on_sighting
+        # macOS has no broadcast on loopback, so this machine's own stations are asked one by one.
+        self._asked: set[Address] = {("127.0.0.1", port) for port in STATION_PORTS}
+        self._timer: asyncio.TimerHandle | None = None
+
+    def open(self) -> None:
+        self._query()
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._radio.close()
+
+    async def ask(self, host: str, port: int | None) -> None:
+        """From now on also query `host` directly, at `port` or else at every station port."""
+        if port is not None and not 0 < port < 65536:
+            raise Problem(f"{port} is not a port. Ports run from 1 to 65535.")
+        try:
+            found = await asyncio.get_running_loop().getaddrinfo(
+                host, None, family=socket.AF_INET, type=socket.SOCK_DGRAM
+            )
+        except (OSError, ValueError):
+            raise Problem(
+                f"No machine called {clean(host)!r} was found. Try its IPv4 address, "
+                "which `p2pcats doctor` shows there."
+            ) from None
+        ports = STATION_PORTS if port is None else [port]
+        addresses = {(str(entry[4][0]), each) for entry in found for each in ports}
+        self._asked |= addresses
+        for address in addresses:
+            self._radio.send(Query(), address)
+
+    def trouble(self) -> list[str]:
+        """Return sentences for someone who has seen nothing for a few seconds."""
+        return explain(self._radio)
+
+    def _query(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(QUERY_EVERY, self._query)
+        self._radio.refresh()
+        self._radio.broadcast(Query())
+        for address in self._asked:
+            self._radio.send(Query(), address)
+
+    def _hear(self, datagram: Datagram, source: Address, _: Udp) -> None:
+        if isinstance(datagram, Beacon):
+            self._on_sighting(Sighting(datagram.key, (source[0], datagram.port), datagram.notice))

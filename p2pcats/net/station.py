@@ -1,0 +1,223 @@
+"""One process's presence at one table: its beacon, its door and its links."""
+
+import asyncio
+import contextlib
+import math
+import random
+import time
+from collections.abc import Callable
+
+from nacl.bindings import crypto_scalarmult_base
+
+from p2pcats.errors import Problem
+from p2pcats.net.addresses import STATION_PORTS, Address, is_ip
+from p2pcats.net.bucket import Bucket
+from p2pcats.net.datagrams import (
+    KEY_SIZE,
+    MAX_NOTICE,
+    Beacon,
+    Datagram,
+    Knock,
+    Query,
+    Reply,
+    Verdict,
+)
+from p2pcats.net.door import Door, NoAnswer, OnKnock, Visit
+from p2pcats.net.link import MAX_FRAME, Link
+from p2pcats.net.radio import Radio
+from p2pcats.net.scout import Sighting
+from p2pcats.net.switchboard import LINGER, Switchboard
+from p2pcats.net.trouble import explain, faults
+from p2pcats.net.udp import Udp
+
+__all__ = ["MAX_FRAME", "Station"]
+
+ANSWERS_PER_SECOND = 300
+KNOCK_EVERY = 0.25
+KNOCK_PATIENCE = 5.0
+# Silence is checked at every tick; pings and beacons go out at every other.
+_TICK = 0.5
+_SPARE_PORTS = range(STATION_PORTS.stop, 49152)
+
+
+class Station:
+    """Keys can be admitted and kept once it is open. After `close`, such calls do nothing."""
+
+    def __init__(
+        self,
+        secret: bytes,
+        *,
+        interface: str | None,
+        port: int | None = None,
+        prefer: int | None = None,
+        code: str | None = None,
+        on_frame: Callable[[bytes, bytes], None],
+        on_knock: OnKnock,
+    ) -> None:
+        if len(secret) != KEY_SIZE:
+            raise ValueError(f"a secret is {KEY_SIZE} bytes")
+        self.key = crypto_scalarmult_base(secret)
+        self.port = 0
+        self._secret = secret
+        self._demanded = port
+        self._preferred = prefer
+        self._on_frame = on_frame
+        self._notice: bytes | None = None
+        self._radio = Radio(interface, self._hear)
+        self._answers = Bucket(ANSWERS_PER_SECOND, ANSWERS_PER_SECOND)
+        self._door = Door(secret, self.key, on_knock)
+        self._door.code = code
+        self._visits: dict[Visit, asyncio.Queue[Reply]] = {}
+        self._links: dict[bytes, Link] = {}
+        self._switchboard: Switchboard | None = None
+        self._timer: asyncio.TimerHandle | None = None
+
+    def open(self) -> None:
+        switchboard = Switchboard(self._secret, self.key, self._radio.only, self._links)
+        try:
+            self.port = self._claim_port(switchboard)
+        except Problem:
+            self._radio.close()
+            switchboard.abandon()
+            raise
+        self._switchboard = switchboard
+        self._tick(whole=True)
+
+    async def close(self) -> None:
+        """Leave, after a moment for what is queued to go out."""
+        switchboard, self._switchboard = self._switchboard, None
+        if self._timer:
+            self._timer.cancel()
+        self._radio.close()
+        if switchboard:
+            await switchboard.close()
+
+    @property
+    def code(self) -> str | None:
+        """What a stranger must know to be heard at the door. A new one forgets wrong guesses."""
+        return self._door.code
+
+    @code.setter
+    def code(self, code: str | None) -> None:
+        self._door.code = code
+
+    @property
+    def notice(self) -> bytes | None:
+        """What the beacon says. With None there is no beacon."""
+        return self._notice
+
+    @notice.setter
+    def notice(self, notice: bytes | None) -> None:
+        if notice is not None and len(notice) > MAX_NOTICE:
+            raise ValueError(f"a notice is at most {MAX_NOTICE} bytes")
+        if notice != self._notice:
+            self._notice = notice
+            self._announce()
+
+    def admit(self, key: bytes) -> None:
+        """Let `key` connect."""
+        if len(key) != KEY_SIZE:
+            raise ValueError(f"a key is {KEY_SIZE} bytes")
+        if not self.port:
+            raise RuntimeError("the station has not been opened")
+        if self._switchboard and key != self.key and key not in self._links:
+            self._links[key] = Link(key, self.port, self._switchboard.dial, self._on_frame)
+
+    def keep(self, key: bytes, address: Address | None = None) -> None:
+        """Admit `key`, and dial it whenever it is silent. An impossible address is ignored."""
+        self.admit(key)
+        if link := self._links.get(key):
+            usable = address and is_ip(address[0]) and 0 < address[1] < 65536
+            link.keep((address[0], address[1]) if address and usable else None)
+
+    def expel(self, key: bytes) -> None:
+        """Forget `key`, refuse its connections and drop its frames."""
+        if link := self._links.pop(key, None):
+            link.close(LINGER)
+
+    def send(self, key: bytes, data: bytes) -> None:
+        """Send at best effort. With no connection, `data` waits a few seconds for one."""
+        if len(data) > MAX_FRAME:
+            raise ValueError(f"a frame is at most {MAX_FRAME} bytes")
+        if link := self._links.get(key):
+            link.send(data)
+
+    def silence(self, key: bytes) -> float:
+        """Return the seconds since `key` was heard on a link. Beacons prove nothing."""
+        link = self._links.get(key)
+        return time.monotonic() - link.heard if link else math.inf
+
+    def address(self, key: bytes) -> Address | None:
+        """Return the address of `key` that last worked, or else the one given to `keep`."""
+        link = self._links.get(key)
+        return link.address if link else None
+
+    def trouble(self) -> list[str]:
+        """Return sentences for someone who has heard nobody for a few seconds."""
+        return explain(self._radio, self.port)
+
+    async def knock(self, sighting: Sighting, greeting: bytes, code: str | None) -> None:
+        """Return once let in, keeping a link to the station. Raise `Refused` or `NoAnswer`."""
+        visit = Visit(self._secret, self.key, sighting.key, greeting, code)
+        replies = self._visits[visit] = asyncio.Queue(maxsize=8)
+        try:
+            answered = time.monotonic()
+            while time.monotonic() - answered < KNOCK_PATIENCE:
+                sent = visit.knock
+                self._radio.send(sent, sighting.address)
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(KNOCK_EVERY):
+                        while visit.knock is sent:
+                            if visit.hear(await replies.get()):
+                                self.keep(sighting.key, sighting.address)
+                                return
+                            answered = time.monotonic()
+        finally:
+            del self._visits[visit]
+        ip, port = sighting.address
+        guess = (
+            f"It may have closed, or its firewall may block UDP port {port}: "
+            "allow that there, or open the table on another laptop."
+        )
+        cause = next(iter(faults(self._radio)), guess) if self._radio.errors else guess
+        raise NoAnswer(f"The table at {ip}:{port} does not answer. {cause}")
+
+    def _claim_port(self, switchboard: Switchboard) -> int:
+        if self._demanded is None:
+            ports = [self._preferred or 0, *STATION_PORTS, *random.sample(_SPARE_PORTS, 32)]
+        else:
+            ports = [self._demanded]
+        for port in ports:
+            if 0 < port < 65536 and self._radio.open(port) and switchboard.listen(port):
+                return port
+            self._radio.close()
+        if self._demanded is None:
+            raise Problem("No network port could be opened. `p2pcats doctor` may say why.")
+        raise Problem(f"Port {self._demanded} is taken or not allowed. Pick another, or none.")
+
+    def _tick(self, whole: bool) -> None:
+        self._timer = asyncio.get_running_loop().call_later(_TICK, self._tick, not whole)
+        if whole:
+            self._radio.refresh()
+            self._announce()
+        for link in self._links.values():
+            link.tick(ping=whole)
+
+    def _announce(self) -> None:
+        if self._notice is not None:
+            self._radio.broadcast(Beacon(self.key, self.port, self._notice))
+
+    def _hear(self, datagram: Datagram, source: Address, udp: Udp) -> None:
+        match datagram:
+            case Query() if self._notice is not None and self._answers.take():
+                self._radio.answer(Beacon(self.key, self.port, self._notice), source, udp)
+            case Beacon() if link := self._links.get(datagram.key):
+                link.hint((source[0], datagram.port))
+            case Knock() if not udp.shared and (reply := self._door.answer(datagram, source[0])):
+                if reply.verdict is Verdict.ENTER:
+                    self.admit(datagram.key)
+                udp.send(reply, source)
+            case Reply():
+                for visit, replies in self._visits.items():
+                    if not replies.full() and visit.owns(datagram):
+                        replies.put_nowait(datagram)
