@@ -1,0 +1,11 @@
+"""The rules, the views and the seeded dealer. No I/O and no cryptography."""
+
+from p2pcats.games import happy, trophy
+from p2pcats.games.dealer import Match
+from p2pcats.games.game import Game
+from p2pcats.games.state import Dropped, Event, IllegalMove, Move
+from p2pcats.games.view import View
+
+__all__ = ["GAMES", "Dropped", "Event", "Game", "IllegalMove", "Match", "Move", "View"]
+
+GAMES: dict[str, Game] = {game.name: game for game in (trophy.GAME, happy.GAME)}

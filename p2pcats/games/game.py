@@ -1,0 +1,61 @@
+"""Everything that the rest of the program needs to know about one title."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from p2pcats.errors import Problem
+from p2pcats.games.dealer import Match
+from p2pcats.games.rules import Rules
+from p2pcats.games.state import Event, Move, State
+from p2pcats.games.view import View
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str
+    title: str
+    players: range
+    #: Every move there is, in a fixed order.
+    moves: tuple[Move, ...]
+    rules: type[Rules]
+    view: type[View[Any]]
+    #: (players, rules, the seat that starts or None to draw lots)
+    start: Callable[[int, Any, int | None], State]
+    #: (typed words, view) to a legal move, or `IllegalMove` with the reason.
+    read_move: Callable[[str, Any], Move]
+    #: A view's legal moves as a person would type them, in the same order.
+    phrases: Callable[[Any], list[str]]
+    #: (event, names) to sentences.
+    narrate: Callable[[Event, Sequence[str]], list[str]]
+    #: (view, names) to the table in words, ending with what to type if it is my turn.
+    describe: Callable[[Any, Sequence[str]], list[str]]
+    #: Rules to paragraphs that teach the game.
+    rulebook: Callable[[Any], list[str]]
+    #: A face to its name.
+    card_name: Callable[[int], str]
+
+    @cached_property
+    def moves_by_text(self) -> dict[str, Move]:
+        return {str(move): move for move in self.moves}
+
+    def check(self, players: int, rules: Rules) -> None:
+        """Raise a `Problem` unless this many can play by these rules."""
+        if players not in self.players:
+            least, most = self.players[0], self.players[-1]
+            raise Problem(f"{self.title} is for {least} to {most} players, not {players}")
+        rules.check(players)
+
+    def match(
+        self,
+        players: int,
+        rng: random.Random,
+        rules: Rules | None = None,
+        starter: int | None = None,
+    ) -> Match:
+        """Start a game in memory, with all its chance drawn from `rng`."""
+        rules = rules or self.rules.read({})
+        self.check(players, rules)
+        return Match(self.start(players, rules, starter), self.view, rng)

@@ -1,0 +1,64 @@
+"""Happy Cats, for 2 to 4 players. The highest score wins."""
+
+from p2pcats.games.game import Game
+from p2pcats.games.happy import words
+from p2pcats.games.happy.box import COLOURS, card_name
+from p2pcats.games.happy.moves import (
+    MOVES,
+    Cat,
+    Dealt,
+    Discard,
+    Discarded,
+    Drew,
+    Ended,
+    LaidOut,
+    Play,
+    Reshuffled,
+    Revealed,
+    Rolled,
+    Take,
+    Tile,
+    TilesTurned,
+    Took,
+    TookTile,
+)
+from p2pcats.games.happy.rules import HappyRules
+from p2pcats.games.happy.state import HappyState
+from p2pcats.games.happy.view import HappyView
+
+__all__ = [
+    "COLOURS",
+    "Cat",
+    "Dealt",
+    "Discard",
+    "Discarded",
+    "Drew",
+    "Ended",
+    "HappyView",
+    "LaidOut",
+    "Play",
+    "Reshuffled",
+    "Revealed",
+    "Rolled",
+    "Take",
+    "Tile",
+    "TilesTurned",
+    "Took",
+    "TookTile",
+]
+
+GAME = Game(
+    name=HappyView.game,
+    title="Happy Cats",
+    players=range(2, 5),
+    moves=MOVES,
+    rules=HappyRules,
+    view=HappyView,
+    start=HappyState.start,
+    read_move=words.read_move,
+    phrases=words.phrases,
+    narrate=words.narrate,
+    describe=words.describe,
+    rulebook=words.rulebook,
+    card_name=card_name,
+)

@@ -1,0 +1,78 @@
+"""The house rules of Happy Cats."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, Self
+
+from p2pcats.games.happy.box import BAG, NUMBERS, TILES
+from p2pcats.games.rules import BadRules, Rules, entries, section, whole_number
+from p2pcats.text import counted, listed
+
+_MOST_TILES = 20
+
+
+@dataclass(frozen=True)
+class HappyRules(Rules):
+    #: Every tile in the box, sorted.
+    tiles: tuple[str, ...] = ("ball", "ball", "card", "card", "key")
+    #: How many balls each card shows: `balls[37]`. There is no card 0.
+    balls: tuple[int, ...] = (0, *(4 - (number - 1) // 10 for number in NUMBERS))
+
+    @classmethod
+    def read(cls, written: object, /) -> Self:
+        table = section(written, "happy", ("tiles", "balls"))
+        balls = _read_balls(table["balls"]) if "balls" in table else cls.balls
+        return cls(_read_tiles(table.get("tiles", {})), balls)
+
+    def spelled(self, players: int) -> dict[str, Any]:
+        return {
+            "tiles": {kind: self.tiles.count(kind) for kind in TILES},
+            "balls": {str(number): self.balls[number] for number in NUMBERS},
+        }
+
+    def changes(self) -> list[str]:
+        tiles = [self.tiles_in_words()] if self.tiles != HappyRules.tiles else []
+        return tiles + ([self.balls_in_words()] if self.balls != HappyRules.balls else [])
+
+    def check(self, players: int) -> None:
+        if len(self.tiles) < players:
+            tiles = counted(len(self.tiles), "tile")
+            raise BadRules(f"happy.tiles has {tiles}, too few for {players} players")
+
+    def tiles_in_words(self) -> str:
+        return listed([counted(self.tiles.count(kind), f"{kind} tile") for kind in TILES])
+
+    def balls_in_words(self) -> str:
+        runs = [list(run) for _, run in groupby(NUMBERS, self.balls.__getitem__)]
+        return "balls on cards " + ", ".join(
+            f"{run[0]}{f'-{run[-1]}' if run[1:] else ''}: {self.balls[run[0]]}" for run in runs
+        )
+
+
+def _read_tiles(written: object) -> tuple[str, ...]:
+    table = section(written, "happy.tiles", TILES)
+    tiles: list[str] = []
+    for kind in TILES:
+        count = table.get(kind, HappyRules.tiles.count(kind))
+        tiles += [kind] * whole_number(count, f"happy.tiles.{kind}", 0, _MOST_TILES)
+    if "ball" not in tiles:
+        raise BadRules("happy.tiles.ball must be at least 1, or a table of cats would never finish")
+    return tuple(tiles)
+
+
+def _read_balls(written: object) -> tuple[int, ...]:
+    shown: dict[int, int] = {}
+    for key, value in entries(written, "happy.balls").items():
+        path = f'happy.balls."{key}"'
+        ends = re.fullmatch(r"([0-9]+)(?: ?[-–] ?([0-9]+))?", key)
+        if not ends or not 1 <= int(ends[1]) <= int(ends[2] or ends[1]) <= NUMBERS[-1]:
+            raise BadRules(f'{path} is not a card from 1 to 40, or a range such as "1-10"')
+        for number in range(int(ends[1]), int(ends[2] or ends[1]) + 1):
+            if number in shown:
+                raise BadRules(f"{path} gives card {number} a second ball count")
+            shown[number] = whole_number(value, path, 1, len(BAG))
+    for number in NUMBERS:
+        if number not in shown:
+            raise BadRules(f"happy.balls gives no ball count for card {number}")
+    return (0, *(shown[number] for number in NUMBERS))

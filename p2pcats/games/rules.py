@@ -1,0 +1,66 @@
+"""House rules: what each game's rules have in common, and checks that name the key at fault."""
+
+import difflib
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import Any, Self
+
+from p2pcats.errors import Problem
+from p2pcats.text import clean, listed
+
+
+class BadRules(Problem):
+    """House rules that cannot be played."""
+
+
+class Rules(ABC):
+    @classmethod
+    @abstractmethod
+    def read(cls, written: object, /) -> Self:
+        """Check a game's section of a rules file. Whatever it leaves out keeps its default."""
+
+    @abstractmethod
+    def spelled(self, players: int) -> dict[str, Any]:
+        """A section for `read` that leaves nothing to a default."""
+
+    @abstractmethod
+    def changes(self) -> list[str]:
+        """How these differ from the standard rules, in words."""
+
+    @abstractmethod
+    def check(self, players: int) -> None:
+        """Raise `BadRules` if this many cannot play."""
+
+
+def entries(value: object, path: str) -> dict[str, object]:
+    """Return a table whose keys are freed of letter case and stray spaces."""
+    if not isinstance(value, dict):
+        raise BadRules(f"{path} must be a table of keys and values")
+    table: dict[str, object] = {}
+    for written, entry in value.items():
+        key = clean(written, 40).lower() if isinstance(written, str) else "?"
+        if key in table:
+            raise BadRules(f"{_within(path, key)} is given twice")
+        table[key] = entry
+    return table
+
+
+def section(value: object, path: str, known: Collection[str]) -> dict[str, object]:
+    """Return a table that has only `known` keys."""
+    table = entries(value, path)
+    for key in table:
+        if key not in known:
+            close = difflib.get_close_matches(key, known, n=1)
+            advice = f"did you mean {close[0]}?" if close else f"the keys are {listed([*known])}"
+            raise BadRules(f"unknown key {_within(path, key)}; {advice}")
+    return table
+
+
+def whole_number(value: object, path: str, least: int, most: int) -> int:
+    if type(value) is not int or not least <= value <= most:
+        raise BadRules(f"{path} must be a whole number from {least} to {most}, without quotes")
+    return value
+
+
+def _within(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key

@@ -1,0 +1,25 @@
+"""Reads the TOML that `--rules` names."""
+
+import tomllib
+
+from p2pcats.games import GAMES
+from p2pcats.games.rules import BadRules, Rules, section
+from p2pcats.text import clean
+
+MAX_RULES_FILE = 16_384
+
+
+def read_rules(data: bytes) -> dict[str, Rules]:
+    """Return every game's rules, by game name. A fault in any section is refused."""
+    if len(data) > MAX_RULES_FILE:
+        raise BadRules(f"a rules file holds at most {MAX_RULES_FILE:,} bytes")
+    try:
+        document = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise BadRules("it is not UTF-8 text; save it again as UTF-8") from None
+    except ValueError as error:
+        raise BadRules(f"it is not valid TOML: {clean(str(error))}") from None
+    except RecursionError:
+        raise BadRules("it is nested too deeply") from None
+    sections = section(document, "", GAMES)
+    return {name: game.rules.read(sections.get(name, {})) for name, game in GAMES.items()}

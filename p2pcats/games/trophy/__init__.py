@@ -1,0 +1,39 @@
+"""Cat Ass Trophy, for 2 to 5 players. The lowest total wins."""
+
+from p2pcats.games.game import Game
+from p2pcats.games.trophy import words
+from p2pcats.games.trophy.cards import BY_FACE, COLOURS, DECK, Card, score
+from p2pcats.games.trophy.moves import MOVES, Dealt, Declare, Knock, Moved, Scored, Swap
+from p2pcats.games.trophy.rules import TrophyRules
+from p2pcats.games.trophy.state import TrophyState
+from p2pcats.games.trophy.view import TrophyView
+
+__all__ = [
+    "COLOURS",
+    "DECK",
+    "Card",
+    "Dealt",
+    "Declare",
+    "Knock",
+    "Moved",
+    "Scored",
+    "Swap",
+    "TrophyView",
+    "score",
+]
+
+GAME = Game(
+    name=TrophyView.game,
+    title="Cat Ass Trophy",
+    players=range(2, 6),
+    moves=MOVES,
+    rules=TrophyRules,
+    view=TrophyView,
+    start=TrophyState.start,
+    read_move=words.read_move,
+    phrases=words.phrases,
+    narrate=words.narrate,
+    describe=words.describe,
+    rulebook=words.rulebook,
+    card_name=lambda face: BY_FACE[face].name,
+)

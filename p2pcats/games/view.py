@@ -1,0 +1,93 @@
+"""What one seat knows. People and bots never see anything else."""
+
+import random
+from collections.abc import Sequence
+from functools import cached_property
+from typing import ClassVar, Generic, TypeVar
+
+from p2pcats.games.dealer import Match
+from p2pcats.games.needs import Together, Turn
+from p2pcats.games.state import Event, Move, State
+
+StateT = TypeVar("StateT", bound=State, covariant=True)
+
+
+class View(Generic[StateT]):
+    """A snapshot of the game from one seat, or from a spectator's chair if `seat` is None."""
+
+    game: ClassVar[str]
+
+    def __init__(self, state: StateT, seat: int | None, picked: Move | None = None) -> None:
+        self._state = state.masked(seat)
+        self.seat = seat
+        #: My secret choice, while the others are still making theirs.
+        self.picked = picked
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, View):
+            return NotImplemented
+        return (self.seat, self.picked, self._state) == (other.seat, other.picked, other._state)
+
+    def __repr__(self) -> str:
+        return f"<{self.game} view from seat {self.seat} after {len(self._state.history)} events>"
+
+    @property
+    def players(self) -> int:
+        """How many sat down. Seats are numbered clockwise from 0."""
+        return self._state.players
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """The seats still playing."""
+        return self._state.seats
+
+    @property
+    def to_move(self) -> tuple[int, ...]:
+        """The seats whose choice the game is at: none while it deals, all when they pick."""
+        need = self._state.need
+        if isinstance(need, Turn):
+            return (need.seat,)
+        return need.seats if isinstance(need, Together) else ()
+
+    @cached_property
+    def legal_moves(self) -> Sequence[Move]:
+        """My moves, in a fixed order. Empty when the game is not waiting for me."""
+        if self.seat is None or self.seat not in self.to_move or self.picked is not None:
+            return ()
+        return tuple(self._state.legal_moves(self.seat))
+
+    @cached_property
+    def history(self) -> tuple[Event, ...]:
+        """Everything that happened in public, oldest first."""
+        return tuple(self._state.history)
+
+    @property
+    def over(self) -> bool:
+        return self._state.need is None
+
+    @property
+    def scores(self) -> tuple[int | None, ...]:
+        """Each seat's score as far as everyone knows it; None for a seat that left."""
+        return self._state.scores()
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The winning seats, once the game is over."""
+        return self._state.winners()
+
+    def objection(self, move: Move) -> str | None:
+        """Why I may not make this move now, or None if I may."""
+        if self.seat is None or not self.legal_moves:
+            return "it is not your turn"
+        return self._state.objection(self.seat, move)
+
+    def sample(self, rng: random.Random) -> Match:
+        """A playable game that agrees with all I have seen, the rest guessed with `rng`.
+
+        Where everyone picks at once, I pick first in the sample and the others have yet to.
+        """
+        state = self._state.copy()
+        match = Match(state, type(self), rng, piles=state.guess(rng), first=self.seat)
+        if self.picked is not None:
+            match.push(self.picked)
+        return match
