@@ -16,15 +16,17 @@ SHUFFLES_PER_GAME = 25
 
 
 def cost(work: Callable[[], object]) -> float:
-    """The median of several runs, each against a fresh unit, since clock speeds drift."""
+    """The median of several runs, each against the unit on either side: clock speeds drift."""
     repeats = 3
     costs = []
-    for _ in range(7):
-        yardstick = unit()
+    after = unit()
+    for _ in range(21):
         start = time.process_time()
         for _ in range(repeats):
             work()
-        costs.append((time.process_time() - start) / repeats / yardstick)
+        seconds = (time.process_time() - start) / repeats
+        before, after = after, unit()
+        costs.append(seconds / ((before + after) / 2))
     return median(costs)
 
 

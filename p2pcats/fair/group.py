@@ -11,13 +11,13 @@ any encoding, and two stray components can cancel.
 
 from collections.abc import Iterable
 from functools import reduce
-from itertools import count
+from itertools import count, islice
 
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
 from p2pcats.fair.errors import BadProof
-from p2pcats.fair.hashing import digest
+from p2pcats.fair.hashing import digest, hashed_numbers
 
 SIZE = 32
 ORDER = 2**252 + 27742317777372353535851937790883648493
@@ -44,21 +44,23 @@ def multiply(scalar: int, point: bytes) -> bytes:
     """scalar * point. Whatever the scalar, the point must be the identity or pass `check_point`."""
     if point == IDENTITY:
         return IDENTITY
-    if scalar % ORDER == 0:
+    scalar %= ORDER
+    if scalar == 0:
         # libsodium reports a zero scalar and a bad point in the same way.
         check_point(point)
         return IDENTITY
     try:
-        return sodium.crypto_scalarmult_ed25519_noclamp(write_scalars(scalar), point)
+        return sodium.crypto_scalarmult_ed25519_noclamp(scalar.to_bytes(SIZE, "little"), point)
     except CryptoError:
         raise BadProof(_NOT_IN_GROUP) from None
 
 
 def multiply_base(scalar: int) -> bytes:
     """scalar * G, for the standard base point G: five times as fast as `multiply`."""
-    if scalar % ORDER == 0:
+    scalar %= ORDER
+    if scalar == 0:
         return IDENTITY
-    return sodium.crypto_scalarmult_ed25519_base_noclamp(write_scalars(scalar))
+    return sodium.crypto_scalarmult_ed25519_base_noclamp(scalar.to_bytes(SIZE, "little"))
 
 
 def add(left: bytes, right: bytes) -> bytes:
@@ -95,7 +97,8 @@ def hash_to_scalar(label: str, *parts: bytes | int) -> int:
 
 
 def hash_to_scalars(label: str, seed: bytes, how_many: int) -> list[int]:
-    return [hash_to_scalar(label, seed, i) for i in range(how_many)]
+    """hash_to_scalar(label, seed, i) for each i in range(how_many)."""
+    return [number % ORDER for number in islice(hashed_numbers(label, seed), how_many)]
 
 
 def hash_to_point(label: str, number: int) -> bytes:

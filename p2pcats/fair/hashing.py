@@ -1,6 +1,6 @@
 """The one hash behind every challenge, commitment, nonce and draw."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import count
 
@@ -14,25 +14,23 @@ def digest(label: str, *parts: bytes | int | str) -> bytes:
     Lengths and integers are 8 bytes, big-endian; text is UTF-8. Types are not encoded, so a
     label must always be used with the same kinds of part in the same order.
     """
-    state = sha256()
-    for part in (_PREFIX + label, *parts):
-        if isinstance(part, int):
-            part = part.to_bytes(8, "big")
-        elif isinstance(part, str):
-            part = part.encode()
-        state.update(len(part).to_bytes(8, "big"))
-        state.update(part)
-    return state.digest()
+    return sha256(b"".join(map(_framed, (_PREFIX + label, *parts)))).digest()
+
+
+def hashed_numbers(label: str, seed: bytes) -> Iterator[int]:
+    """digest(label, seed, 0), digest(label, seed, 1) and so on, each read little-endian."""
+    start = _framed(_PREFIX + label) + _framed(seed)
+    for i in count():
+        yield int.from_bytes(sha256(start + _framed(i)).digest(), "little")
 
 
 def numbers_below(seed: bytes, bounds: Iterable[int]) -> tuple[int, ...]:
     """One uniform number in range(bound) for each bound.
 
-    The candidates are digest("number", seed, 0), digest("number", seed, 1) and so on, read
-    little-endian. Each bound takes the next one that lies below the largest multiple of the
-    bound that is at most 2^256, and reduces it.
+    Each bound takes the next of hashed_numbers("number", seed) that lies below its largest
+    multiple not above 2^256, and reduces it.
     """
-    candidates = (int.from_bytes(digest("number", seed, i), "little") for i in count())
+    candidates = hashed_numbers("number", seed)
     numbers = []
     for bound in bounds:
         if not 1 <= bound <= _DIGESTS:
@@ -46,3 +44,11 @@ def check_secret(secret: bytes) -> None:
     """Everything private is hashed from a secret, so a short one would fail silently."""
     if len(secret) != 32:
         raise ValueError(f"a secret has 32 bytes, not {len(secret)}")
+
+
+def _framed(part: bytes | int | str) -> bytes:
+    if isinstance(part, int):
+        part = part.to_bytes(8, "big")
+    elif isinstance(part, str):
+        part = part.encode()
+    return len(part).to_bytes(8, "big") + part
