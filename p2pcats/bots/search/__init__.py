@@ -1,0 +1,5 @@
+"""The strong built-in bot, which also gives the hints."""
+
+from p2pcats.bots.search.bot import Search, suggest
+
+__all__ = ["Search", "suggest"]
