@@ -1,0 +1,126 @@
+"""Finds plugins, and the bot that a BOT means, without running a plugin's code in this process."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from p2pcats.bots import spec, worker
+from p2pcats.bots.child import Child
+from p2pcats.bots.faults import BadBot, Fault
+from p2pcats.bots.hooks import PROJECT
+from p2pcats.bots.loader import About, Listing, Source, survey
+from p2pcats.bots.minder import Recipe
+from p2pcats.bots.worker import Lost, Worker
+from p2pcats.text import clean, listed
+
+BUILT_IN = Source("p2pcats", "built in", "p2pcats.bots.builtin")
+_AT_ONCE = 4
+
+
+def sources(plugins: Path) -> tuple[list[Source], dict[str, Fault]]:
+    """Every plugin, and by origin the files that cannot be read."""
+    found, unreadable = [BUILT_IN], {}
+    for path in sorted(plugins.glob("[!._]*.py")):
+        try:
+            found.append(_read(path))
+        except BadBot as problem:
+            unreadable[str(path)] = Fault(str(problem))
+    for point in sorted(entry_points(group=PROJECT), key=lambda point: (point.name, point.value)):
+        package = f"{point.dist.name} {point.dist.version}" if point.dist else point.name
+        target = point.value.partition("[")[0].replace(" ", "")
+        found.append(Source(point.name, f"{package} ({target})", target))
+    return found, unreadable
+
+
+def probe(source: Source, log: Path | None = None) -> Listing:
+    """List a plugin's bots, from a process that imports no other plugin."""
+    if source is BUILT_IN:
+        return survey(source)
+    with Worker(log) as process:
+        return probe_in(process, source)
+
+
+def probe_in(process: Worker, source: Source) -> Listing:
+    try:
+        return process.ask(Listing, worker.LOAD_TIME, Child.survey, source)
+    except Lost as lost:
+        return Listing(fault=lost.fault)
+
+
+def catalogue(plugins: Path) -> tuple[list[tuple[About, str]], list[tuple[str, Fault]]]:
+    """Every bot that a name reaches, with its origin, and by origin whatever is wrong."""
+    found, unreadable = sources(plugins)
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        listings = dict(zip(found, threads.map(probe, found), strict=True))
+    bots, faults = [], list(unreadable.items())
+    for source, listing in listings.items():
+        if listing.fault:
+            faults.append((source.origin, listing.fault))
+        for about in listing.bots:
+            rivals = _by_claim(found, about.name)
+            owner = next(each for each in rivals if _named(listings[each], about.name))
+            if owner == source:
+                bots.append((about, source.origin))
+            else:
+                taken = f"the name {about.name} is taken ({owner.origin})"
+                faults.append((source.origin, Fault(taken)))
+    return bots, faults
+
+
+def find(text: str, plugins: Path, look: Callable[[Source], Listing]) -> tuple[Recipe, About]:
+    """The bot that `text` means. Its plugin is the last that `look` is asked about."""
+    target, options = spec.split(text)
+    if spec.is_path(target):
+        source, about = _only_bot(target, look)
+    else:
+        source, about = _registered(target, plugins, look)
+    return Recipe(source, about.name, tuple(options.items())), about
+
+
+def _only_bot(path: str, look: Callable[[Source], Listing]) -> tuple[Source, About]:
+    source = _read(Path(path).expanduser())
+    listing = look(source)
+    if listing.fault:
+        raise BadBot(f"{path} failed to load: {listing.fault.summary}")
+    if len(listing.bots) > 1:
+        names = listed([about.name for about in listing.bots])
+        raise BadBot(f"{path} registers {names}; a file given by path must register exactly one")
+    return source, listing.bots[0]
+
+
+def _registered(
+    name: str, plugins: Path, look: Callable[[Source], Listing]
+) -> tuple[Source, About]:
+    if about := _named(survey(BUILT_IN), name):
+        return BUILT_IN, about
+    found, faults = sources(plugins)
+    known: list[str] = []
+    for source in _by_claim(found, name):
+        listing = survey(source) if source is BUILT_IN else look(source)
+        if about := _named(listing, name):
+            return source, about
+        known += [about.name for about in listing.bots]
+        if listing.fault:
+            faults[source.origin] = listing.fault
+    advice = [f"no bot is called '{clean(name)}'; there are {listed(sorted(set(known)))}"]
+    if Path(f"{name}.py").is_file():
+        advice.append(f"For the file here, write {name}.py")
+    advice += [f"{origin} failed to load: {fault.summary}" for origin, fault in faults.items()]
+    raise BadBot(".\n".join(advice))
+
+
+def _by_claim(found: list[Source], name: str) -> list[Source]:
+    """A name is first the built-ins', then a plugin's that is itself so named, then anyone's."""
+    return sorted(found, key=lambda source: (source is not BUILT_IN, source.name != name))
+
+
+def _named(listing: Listing, name: str) -> About | None:
+    return next((about for about in listing.bots if about.name == name), None)
+
+
+def _read(path: Path) -> Source:
+    try:
+        return Source(path.stem, str(path.absolute()), code=path.read_bytes())
+    except OSError as error:
+        raise BadBot(f"cannot read {path}: {error.strerror}") from None

@@ -1,0 +1,79 @@
+"""The inside of a bot's process: runs the errands that its parent sends, one at a time.
+
+Errands arrive pickled. Replies go back as lines of JSON, so the parent unpickles nothing.
+"""
+
+import faulthandler
+import os
+import pickle
+import sys
+from typing import Any, NoReturn
+
+import msgspec
+from msgspec import Struct
+
+from p2pcats.bots import loader
+from p2pcats.bots.minder import Answer, Minder, Recipe, seated
+from p2pcats.errors import Problem
+from p2pcats.games import View
+
+
+class Refusal(Struct, frozen=True, tag=True):
+    """A `Problem` on its way to the parent."""
+
+    text: str
+
+
+class Child:
+    """An errand is a function of the child and some arguments. What it returns is the reply."""
+
+    _minder: Minder
+
+    def __init__(self) -> None:
+        # The pipes move to other numbers, so that a bot reads nothing and prints to the log.
+        self._errands = open(os.dup(0), "rb")  # noqa: SIM115
+        self._replies = open(os.dup(1), "wb")  # noqa: SIM115
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        if sys.platform != "win32":
+            # A fork that kept the pipe open would hide this process's death from the parent.
+            os.register_at_fork(after_in_child=self._replies.close)
+        sys.breakpointhook = _no_debugger
+        faulthandler.enable()
+
+    def serve(self) -> None:
+        while self._errands.peek(1):
+            errand, arguments = pickle.load(self._errands)
+            try:
+                reply = errand(self, *arguments)
+            except Problem as problem:
+                reply = Refusal(str(problem))
+            faulthandler.cancel_dump_traceback_later()
+            self.send(reply)
+
+    def send(self, reply: Struct) -> None:
+        self._replies.write(msgspec.json.encode(reply) + b"\n")
+        self._replies.flush()
+
+    def watch(self, seconds: float) -> None:
+        """If this errand is still running after `seconds`, log where, for the bot's author."""
+        faulthandler.dump_traceback_later(seconds, file=2)
+
+    def survey(self, source: loader.Source) -> loader.Listing:
+        return loader.survey(source)
+
+    def seat(self, recipe: Recipe, seed: str, move_time: float) -> Answer:
+        self._minder = seated(recipe, seed, move_time)
+        return Answer()
+
+    def choose(self, view: View[Any], move_time: float) -> Answer:
+        self.watch(move_time)
+        return self._minder.choose(view)
+
+    def finish(self, view: View[Any], move_time: float) -> Answer:
+        self.watch(move_time)
+        return self._minder.finish(view)
+
+
+def _no_debugger(*_: object, **__: object) -> NoReturn:
+    raise RuntimeError("breakpoint() needs --debug")

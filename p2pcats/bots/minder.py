@@ -1,0 +1,128 @@
+"""Calls one bot, in this process, and turns whatever it does wrong into a `Fault`."""
+
+import random
+import reprlib
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from msgspec import Struct
+
+from p2pcats.bots import spec
+from p2pcats.bots.bot import Bot
+from p2pcats.bots.faults import BadBot, Fault, fault_from
+from p2pcats.bots.loader import Source, load
+from p2pcats.games import Event, Move, View
+from p2pcats.text import clean
+
+
+class Recipe(Struct, frozen=True):
+    """All that a process needs to make a bot."""
+
+    source: Source
+    name: str
+    options: tuple[tuple[str, str], ...] = ()
+
+
+class Answer(Struct, frozen=True, tag=True):
+    #: Into the view's legal moves, if a move was asked for and there is no fault.
+    index: int | None = None
+    fault: Fault | None = None
+
+
+class Minder:
+    """Looks after one seat for one game. With `debug`, Ctrl-C and leaving pdb are not faults."""
+
+    def __init__(self, recipe: Recipe, seed: str, move_time: float, debug: bool = False) -> None:
+        self._recipe = recipe
+        self._seed = seed
+        self._move_time = move_time
+        self._debug = debug
+        self._bot: Bot | None = None
+        self._told: tuple[Event, ...] | None = None  # None until `on_start`
+
+    def start(self) -> Answer:
+        """Make the bot."""
+        return self._guarded(self._start)
+
+    def choose(self, view: View[Any]) -> Answer:
+        return self._guarded(self._choose, view)
+
+    def finish(self, view: View[Any]) -> Answer:
+        return self._guarded(self._finish, view)
+
+    def _guarded(self, call: Callable[..., Answer], *views: View[Any]) -> Answer:
+        try:
+            return call(*views)
+        except BaseException as error:
+            if self._debug and type(error).__name__ in ("KeyboardInterrupt", "BdbQuit"):
+                raise KeyboardInterrupt from None
+            fault = fault_from(error)
+        print(f"{self._recipe.name} {fault.summary}\n{fault.detail}", file=sys.__stderr__)
+        return Answer(fault=fault)
+
+    def _start(self) -> Answer:
+        self._make()
+        return Answer()
+
+    def _choose(self, view: View[Any]) -> Answer:
+        legal = view.legal_moves
+        move = self._caught_up(view).choose(view)
+        if isinstance(move, Move) and move in legal:
+            return Answer(legal.index(move))
+        shown = repr(move) if isinstance(move, Move) else reprlib.repr(move)
+        return Answer(fault=Fault(f"returned {clean(shown, 80)}, which is not a legal move"))
+
+    def _finish(self, view: View[Any]) -> Answer:
+        self._caught_up(view).on_end(view)
+        return Answer()
+
+    def _make(self) -> Bot:
+        kind, options = prepared(self._recipe)
+        self._bot = self._told = None
+        bot = kind.__new__(kind)
+        # These are set first so that `__init__` can use them, and need not call `super`.
+        bot.rng = random.Random(self._seed)
+        bot.move_time = self._move_time
+        kind.__init__(bot, **options)
+        self._bot = bot
+        return bot
+
+    def _caught_up(self, view: View[Any]) -> Bot:
+        bot, history = self._bot, view.history
+        # Dropping a player can take back events. A new bot then hears the history as it now is.
+        if bot is None or (self._told and history[: len(self._told)] != self._told):
+            bot = self._make()
+        if self._told is None:
+            self._told = ()
+            bot.on_start(view)
+        count = len(self._told)
+        try:
+            for event in history[count:]:
+                count += 1
+                bot.on_event(event)
+        finally:
+            self._told = history[:count]
+        return bot
+
+
+@cache
+def prepared(recipe: Recipe) -> tuple[type[Bot], dict[str, Any]]:
+    """A bot's class, and its options as keyword arguments."""
+    kind = load(recipe.source)[recipe.name]
+    return kind, spec.arguments(recipe.name, kind, dict(recipe.options))
+
+
+def seated(recipe: Recipe, seed: str, move_time: float, debug: bool = False) -> Minder:
+    """A minder whose bot is made, or a `BadBot` that says why it cannot be."""
+    try:
+        prepared(recipe)
+    except BadBot:
+        raise
+    except Exception as error:
+        raise BadBot(f"{recipe.name} failed to load: {fault_from(error).summary}") from None
+    minder = Minder(recipe, seed, move_time, debug)
+    if fault := minder.start().fault:
+        raise BadBot(f"{recipe.name} could not start: {fault.summary}")
+    return minder

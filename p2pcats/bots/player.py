@@ -1,0 +1,158 @@
+"""A bot at a table. Whatever the bot does, the table gets a legal move in a limited time."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from p2pcats.bots import worker
+from p2pcats.bots.catalogue import catalogue, find, probe_in
+from p2pcats.bots.child import Child
+from p2pcats.bots.debugging import prints_to_stderr
+from p2pcats.bots.faults import BadBot, Fault
+from p2pcats.bots.greedy import greedy_move
+from p2pcats.bots.loader import Listing, Source, survey
+from p2pcats.bots.minder import Answer, Minder, Recipe, seated
+from p2pcats.bots.worker import Lost, Worker
+from p2pcats.errors import Problem
+from p2pcats.games import Move, View
+from p2pcats.text import clean
+
+#: After this many hangs in a game, the table stops waiting for the bot.
+MAX_HANGS = 3
+
+
+class Choice(NamedTuple):
+    move: Move
+    #: Why `move` is greedy's, in words that follow the bot's name: "took more than 5 s".
+    fault: str | None = None
+
+
+def bot_names(game: str, plugins: Path) -> list[str]:
+    """The bots that can play `game` with no options given."""
+    bots, _ = catalogue(plugins)
+    return [bot.name for bot, _ in bots if game in bot.plays and None not in bot.options.values()]
+
+
+class Player:
+    """One bot for one game. Every method but `close` blocks, and is for one thread at a time."""
+
+    name: str
+    _recipe: Recipe
+
+    def __init__(
+        self,
+        spec: str,
+        *,
+        game: str,
+        players: int,
+        plugins: Path,
+        log: Path,
+        move_time: float,
+        debug: bool = False,
+    ) -> None:
+        self._spec = spec
+        self._game = game
+        self._players = players
+        self._plugins = plugins
+        self._log = log
+        self._move_time = move_time
+        self._debug = debug
+        self._minder: Minder | None = None  # only with `debug`
+        self._worker: Worker | None = None
+        self._hangs = 0
+        self._retired: str | None = None  # why the bot is no longer asked
+        self._spawning = threading.Lock()
+
+    def start(self) -> None:
+        """Load the bot, or raise a `Problem` that says why it cannot play."""
+        try:
+            self._recipe, about = find(self._spec, self._plugins, self._look)
+            self.name = about.name
+            about.check(self._game, self._players)
+            if self._debug:
+                with prints_to_stderr():
+                    self._minder = seated(self._recipe, secrets.token_hex(), self._move_time, True)
+            else:
+                self._seat(self._worker or self._spawn())
+        except BaseException:
+            self.close()
+            raise
+
+    def choose(self, view: View[Any]) -> Choice:
+        legal = view.legal_moves
+        answer = self._call(Minder.choose, Child.choose, view)
+        if answer.index is not None and 0 <= answer.index < len(legal):
+            return Choice(legal[answer.index])
+        return Choice(greedy_move(view), clean(answer.fault.summary if answer.fault else "no move"))
+
+    def finish(self, view: View[Any]) -> None:
+        """Show the bot how the game ended."""
+        self._call(Minder.finish, Child.finish, view)
+
+    def close(self) -> None:
+        with self._spawning:
+            self._retired = "has left the table"
+            if self._worker:
+                self._worker.close()
+
+    def _call(
+        self, here: Callable[[Minder, View[Any]], Answer], errand: Callable[..., Answer], view: Any
+    ) -> Answer:
+        if self._retired:
+            return Answer(fault=Fault(self._retired))
+        if self._minder:
+            try:
+                with prints_to_stderr():
+                    return here(self._minder, view)
+            except KeyboardInterrupt:
+                self._retired = "was stopped in the debugger"
+                return Answer(fault=Fault(self._retired))
+        answer = self._ask(errand, view)
+        if answer.fault and not answer.fault.detail:
+            self._note(answer.fault.summary)
+        return answer
+
+    def _ask(self, errand: Callable[..., Answer], view: View[Any]) -> Answer:
+        try:
+            process = self._worker or self._seat(self._spawn())
+            return process.ask(Answer, self._move_time, errand, view, self._move_time)
+        except Lost as lost:
+            self._worker = None
+            self._hangs += lost.hung
+            if self._hangs == MAX_HANGS:
+                self._retired = f"hung {MAX_HANGS} times, and is no longer asked"
+            return Answer(fault=Fault(lost.fault.summary))
+        except Problem as problem:
+            self.close()
+            self._retired = f"could not be restarted: {problem}"
+            return Answer(fault=Fault(self._retired))
+
+    def _look(self, source: Source) -> Listing:
+        if self._debug:
+            with prints_to_stderr():
+                return survey(source)
+        return probe_in(self._spawn(), source)
+
+    def _spawn(self) -> Worker:
+        with self._spawning:
+            if self._retired:
+                raise BadBot(f"{clean(self._spec)} {self._retired}")
+            if self._worker:
+                self._worker.close()
+            self._worker = Worker(self._log)
+            return self._worker
+
+    def _seat(self, process: Worker) -> Worker:
+        seed = secrets.token_hex()
+        try:
+            process.ask(Answer, worker.LOAD_TIME, Child.seat, self._recipe, seed, self._move_time)
+        except Lost as lost:
+            raise BadBot(f"{self.name} could not start: {lost}") from None
+        return process
+
+    def _note(self, summary: str) -> None:
+        with suppress(OSError), self._log.open("a", encoding="utf-8") as log:
+            print(self.name, summary, file=log)

@@ -1,0 +1,149 @@
+"""The outside of a bot's process: sends errands, waits a limited time, and keeps the log."""
+
+import math
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, Self, TypeVar, cast
+
+import msgspec
+
+from p2pcats.bots.child import Refusal
+from p2pcats.bots.faults import BadBot, Fault, printable
+from p2pcats.bots.tether import Tethered
+from p2pcats.errors import Problem
+
+Reply = TypeVar("Reply")
+
+#: Seconds for a process to start, import a plugin and make its bot.
+LOAD_TIME = 30.0
+MAX_LOG = 10_000_000
+_MAX_REPLY = 1_000_000
+_MAX_LAST_WORDS = 4000
+_TICK = 0.05
+# -P keeps the current directory off the import path.
+_COMMAND = ["-P", "-u", "-c", "from p2pcats.bots.child import Child; Child().serve()"]
+# A fixed hash seed makes a bot that loops over a set repeatable.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+
+
+class Lost(Exception):
+    """The process died, or was killed for taking too long."""
+
+    def __init__(self, fault: Fault, hung: bool) -> None:
+        super().__init__(fault.summary)
+        self.fault = fault
+        self.hung = hung
+
+
+class Worker:
+    """One process. One thread sends and receives; any thread may `close`."""
+
+    def __init__(self, log: Path | None) -> None:
+        file = _open_log(log)
+        try:
+            self._tethered = Tethered([sys.executable, *_COMMAND], os.environ | _ENVIRONMENT)
+        except OSError as error:
+            file.close()
+            raise Problem(f"cannot start a process for the bots: {error}") from None
+        process = self._tethered.process
+        self._errands = cast(IO[bytes], process.stdin)
+        self._replies = cast(IO[bytes], process.stdout)
+        self._deadline = math.inf
+        self._hung = False
+        self._last_words = b""
+        self._closing = threading.Lock()
+        self._closed = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._watch, daemon=True),
+            threading.Thread(target=self._copy, args=(process.stderr, file), daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def ask(
+        self, kind: type[Reply], seconds: float, errand: Callable[..., object], *arguments: object
+    ) -> Reply:
+        """Run `errand(child, *arguments)` in the process, and return its first reply."""
+        message = pickle.dumps((errand, arguments))
+        self._deadline = time.monotonic() + seconds
+        with suppress(OSError, ValueError):  # the process has gone, as `receive` will find
+            self._errands.write(message)
+            self._errands.flush()
+        return self.receive(kind, seconds)
+
+    def receive(self, kind: type[Reply], seconds: float) -> Reply:
+        """Return the next reply. Raise `Lost` if none comes in time, or `BadBot` if refused."""
+        self._deadline = time.monotonic() + seconds
+        self._last_words = b"" if not self._closed.is_set() else self._last_words
+        try:
+            line = self._replies.readline(_MAX_REPLY)
+            reply: Reply = msgspec.json.decode(line, type=cast(Any, kind) | Refusal)
+        except (OSError, ValueError, msgspec.DecodeError):
+            raise self._lost(seconds) from None
+        finally:
+            self._deadline = math.inf
+        if isinstance(reply, Refusal):
+            raise BadBot(printable(reply.text))
+        return reply
+
+    def close(self) -> None:
+        """Kill the process and all that it started. A blocked `receive` raises `Lost`."""
+        with self._closing:
+            if not self._closed.is_set():
+                self._tethered.kill()
+                self._closed.set()
+
+    def _lost(self, seconds: float) -> Lost:
+        self.close()
+        for thread in self._threads:
+            thread.join(1)
+        code = self._tethered.process.returncode or 0
+        ending = f"crashed with signal {-code}" if code < 0 else f"exited with code {code}"
+        detail = printable(self._last_words.decode(errors="replace"))
+        return Lost(Fault(late(seconds) if self._hung else ending, detail), self._hung)
+
+    def _watch(self) -> None:
+        # Killing the process closes its pipes, which frees whoever is blocked on them.
+        # One tick of grace lets the process log where it is stuck.
+        while not self._closed.wait(_TICK):
+            if time.monotonic() > self._deadline + _TICK:
+                self._hung = True
+                self.close()
+        self._tethered.reap()
+        for pipe in (self._errands, self._replies):
+            with suppress(OSError):
+                pipe.close()
+
+    def _copy(self, output: IO[bytes], log: IO[bytes]) -> None:
+        with output, log:
+            while chunk := os.read(output.fileno(), 65536):
+                self._last_words = (self._last_words + chunk)[-_MAX_LAST_WORDS:]
+                with suppress(OSError):  # a full disk must not stall the bot
+                    if log.tell() > MAX_LOG:
+                        log.truncate(0)
+                    log.write(chunk)
+
+
+def late(seconds: float) -> str:
+    return f"took more than {seconds:g} s"
+
+
+def _open_log(path: Path | None) -> IO[bytes]:
+    try:
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        return open(path or os.devnull, "ab", buffering=0)
+    except OSError as error:
+        raise Problem(f"cannot write the bots' log, {path}: {error.strerror}") from None
