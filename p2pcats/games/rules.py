@@ -24,7 +24,7 @@ class Rules(ABC):
         """A section for `read` that leaves nothing to a default."""
 
     @abstractmethod
-    def changes(self) -> list[str]:
+    def changes(self, players: int) -> list[str]:
         """How these differ from the standard rules, in words."""
 
     @abstractmethod

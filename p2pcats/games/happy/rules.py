@@ -31,7 +31,7 @@ class HappyRules(Rules):
             "balls": {str(number): self.balls[number] for number in NUMBERS},
         }
 
-    def changes(self) -> list[str]:
+    def changes(self, players: int) -> list[str]:
         tiles = [self.tiles_in_words()] if self.tiles != HappyRules.tiles else []
         return tiles + ([self.balls_in_words()] if self.balls != HappyRules.balls else [])
 

@@ -22,8 +22,8 @@ class TrophyRules(Rules):
     def spelled(self, players: int) -> dict[str, Any]:
         return {"rounds": self.rounds or players, "turn_limit": self.turn_limit}
 
-    def changes(self) -> list[str]:
-        changes = [counted(self.rounds, "round")] if self.rounds else []
+    def changes(self, players: int) -> list[str]:
+        changes = [counted(self.rounds, "round")] if self.rounds and self.rounds != players else []
         if self.turn_limit != TrophyRules.turn_limit:
             changes.append(f"at most {counted(self.turn_limit, 'turn')} a round")
         return changes
