@@ -1,0 +1,88 @@
+"""The data folder."""
+
+import hashlib
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from msgspec import Meta
+
+from p2pcats.app.files import Stored, load, read_up_to, store
+from p2pcats.games import GAMES
+from p2pcats.games.rules import BadRules, Rules
+from p2pcats.games.rulesfile import MAX_RULES_FILE, read_rules
+
+
+class Settings(Stored):
+    name: str | None = None
+    #: The games whose guided first game has been played.
+    taught: list[str] = []  # noqa: RUF012 - msgspec copies an empty list
+
+
+class _Identity(Stored):
+    name: str
+    seed: Annotated[bytes, Meta(min_length=32, max_length=32)]
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def default(cls) -> Self:
+        if chosen := os.environ.get("P2PCATS_HOME"):
+            return cls(Path(chosen).expanduser().absolute())
+        import platformdirs
+
+        return cls(platformdirs.user_data_path("p2pcats", appauthor=False))
+
+    @property
+    def plugins(self) -> Path:
+        return self.path / "plugins"
+
+    @property
+    def logs(self) -> Path:
+        return self.path / "logs"
+
+    @property
+    def records(self) -> Path:
+        return self.path / "records"
+
+    @property
+    def hands(self) -> Path:
+        return self.path / "hands"
+
+    @property
+    def unfinished(self) -> Path:
+        return self.path / "unfinished"
+
+    def settings(self) -> Settings:
+        path = self.path / "settings.json"
+        return load(path, Settings) if path.exists() else Settings()
+
+    def save_settings(self, settings: Settings) -> None:
+        store(self.path / "settings.json", settings)
+
+    def identity(self, name: str) -> bytes:
+        """The seed of this name's signing key, which is made on first use."""
+        # Hashed, so that no name means anything to the file system.
+        stem = hashlib.sha256(name.casefold().encode()).hexdigest()[:32]
+        path = self.path / "keys" / f"{stem}.json"
+        if not path.exists():
+            store(path, _Identity(name, secrets.token_bytes(32)), replace=False)
+        return load(path, _Identity).seed
+
+    def identities(self) -> list[bytes]:
+        return [load(path, _Identity).seed for path in (self.path / "keys").glob("*.json")]
+
+
+def load_rules(path: Path | None, game: str) -> Rules:
+    """One game's rules from the file that `--rules` names, or else the standard ones."""
+    if path is None:
+        return GAMES[game].rules.read({})
+    try:
+        return read_rules(read_up_to(path, MAX_RULES_FILE))[game]
+    except BadRules as problem:
+        raise BadRules(f"{path}: {problem}") from None

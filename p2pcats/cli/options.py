@@ -1,0 +1,45 @@
+"""Arguments and flags that mean the same in every command."""
+
+import ipaddress
+import math
+from pathlib import Path
+
+import click
+
+from p2pcats.games import GAMES
+
+
+class Seconds(click.ParamType):
+    name = "seconds"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        seconds: float = click.FLOAT.convert(value, param, ctx)
+        if not (math.isfinite(seconds) and 0 < seconds <= 86_400):
+            self.fail(f"{value} is not a time above 0 and within a day.", param, ctx)
+        return seconds
+
+
+def _address(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    try:
+        return None if value is None else str(ipaddress.IPv4Address(value.strip()))
+    except ValueError:
+        raise click.BadParameter("give an IPv4 address; `p2pcats doctor` lists yours.") from None
+
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+game = click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False))
+rules = click.option("--rules", type=FILE, help="A TOML file of house rules.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+plain = click.option("--plain", is_flag=True, help="Lines of text instead of a full screen.")
+interface = click.option(
+    "--interface", metavar="ADDRESS", callback=_address, help="Use only this network address."
+)
+move_time = click.option(
+    "--move-time", type=Seconds(), default=5.0, show_default=True, help="A bot's limit for a move."
+)
+debug = click.option(
+    "--debug", is_flag=True, help="Run bots in this process, so that breakpoint() works."
+)
