@@ -5,6 +5,7 @@ from typing import Any
 from p2pcats.bots.bot import Bot
 from p2pcats.bots.greedy import Greedy
 from p2pcats.bots.hooks import hookimpl
+from p2pcats.bots.search import Search
 from p2pcats.games import Move, View
 
 
@@ -17,4 +18,4 @@ class Random(Bot):
 
 @hookimpl
 def p2pcats_bots() -> dict[str, type[Bot]]:
-    return {"random": Random, "greedy": Greedy}
+    return {"random": Random, "greedy": Greedy, "search": Search}
