@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from p2pcats.bots import spec, worker
+from p2pcats.bots import spec
 from p2pcats.bots.child import Child
 from p2pcats.bots.faults import BadBot, Fault
 from p2pcats.bots.hooks import PROJECT
@@ -15,6 +15,8 @@ from p2pcats.bots.worker import Lost, Worker
 from p2pcats.text import clean, listed
 
 BUILT_IN = Source("p2pcats", "built in", "p2pcats.bots.builtin")
+#: Less than a bot has to load, because every other plugin's listing waits for it.
+LIST_TIME = 10.0
 _AT_ONCE = 4
 
 
@@ -33,17 +35,17 @@ def sources(plugins: Path) -> tuple[list[Source], dict[str, Fault]]:
     return found, unreadable
 
 
-def probe(source: Source, log: Path | None = None) -> Listing:
+def probe(source: Source, seconds: float, log: Path | None = None) -> Listing:
     """List a plugin's bots, from a process that imports no other plugin."""
     if source is BUILT_IN:
         return survey(source)
     with Worker(log) as process:
-        return probe_in(process, source)
+        return probe_in(process, source, seconds)
 
 
-def probe_in(process: Worker, source: Source) -> Listing:
+def probe_in(process: Worker, source: Source, seconds: float) -> Listing:
     try:
-        return process.ask(Listing, worker.LOAD_TIME, Child.survey, source)
+        return process.ask(Listing, seconds, Child.survey, source)
     except Lost as lost:
         return Listing(fault=lost.fault)
 
@@ -52,7 +54,8 @@ def catalogue(plugins: Path) -> tuple[list[tuple[About, str]], list[tuple[str, F
     """Every bot that a name reaches, with its origin, and by origin whatever is wrong."""
     found, unreadable = sources(plugins)
     with ThreadPoolExecutor(_AT_ONCE) as threads:
-        listings = dict(zip(found, threads.map(probe, found), strict=True))
+        probed = threads.map(lambda source: probe(source, LIST_TIME), found)
+        listings = dict(zip(found, probed, strict=True))
     bots, faults = [], list(unreadable.items())
     for source, listing in listings.items():
         if listing.fault:
@@ -111,8 +114,9 @@ def _registered(
 
 
 def _by_claim(found: list[Source], name: str) -> list[Source]:
-    """A name is first the built-ins', then a plugin's that is itself so named, then anyone's."""
-    return sorted(found, key=lambda source: (source is not BUILT_IN, source.name != name))
+    """Who gets a name. Likely owners come early, so that a broken stranger is rarely imported."""
+    word = name.encode(errors="replace")
+    return sorted(found, key=lambda s: (s is not BUILT_IN, s.name != name, word not in s.code))
 
 
 def _named(listing: Listing, name: str) -> About | None:

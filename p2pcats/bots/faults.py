@@ -38,6 +38,12 @@ def fault_from(error: BaseException) -> Fault:
     return Fault(clean(summary), printable("".join(report.format())))
 
 
+def authors_frames(dump: str) -> str:
+    """A stack dump from faulthandler, without the frames of the kit."""
+    frames = dump.splitlines(keepends=True)
+    return printable("".join(f for f in frames if str(_KIT) not in f and '"<string>"' not in f))
+
+
 def printable(text: str) -> str:
     """The end of a bot's output, with its lines kept but nothing that could steer a terminal."""
     return "".join(char for char in text[-_MAX_DETAIL:] if char.isprintable() or char == "\n")

@@ -110,18 +110,16 @@ class Minder:
 @cache
 def prepared(recipe: Recipe) -> tuple[type[Bot], dict[str, Any]]:
     """A bot's class, and its options as keyword arguments."""
-    kind = load(recipe.source)[recipe.name]
+    try:
+        kind = load(recipe.source)[recipe.name]
+    except Exception as error:
+        raise BadBot(f"{recipe.name} failed to load: {fault_from(error).summary}") from None
     return kind, spec.arguments(recipe.name, kind, dict(recipe.options))
 
 
 def seated(recipe: Recipe, seed: str, move_time: float, debug: bool = False) -> Minder:
     """A minder whose bot is made, or a `BadBot` that says why it cannot be."""
-    try:
-        prepared(recipe)
-    except BadBot:
-        raise
-    except Exception as error:
-        raise BadBot(f"{recipe.name} failed to load: {fault_from(error).summary}") from None
+    prepared(recipe)
     minder = Minder(recipe, seed, move_time, debug)
     if fault := minder.start().fault:
         raise BadBot(f"{recipe.name} could not start: {fault.summary}")

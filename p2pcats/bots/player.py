@@ -111,7 +111,7 @@ class Player:
                 self._retired = "was stopped in the debugger"
                 return Answer(fault=Fault(self._retired))
         answer = self._ask(errand, view)
-        if answer.fault and not answer.fault.detail:
+        if answer.fault and not answer.fault.detail:  # the process logs its own tracebacks
             self._note(answer.fault.summary)
         return answer
 
@@ -120,6 +120,8 @@ class Player:
             process = self._worker or self._seat(self._spawn())
             return process.ask(Answer, self._move_time, errand, view, self._move_time)
         except Lost as lost:
+            if self._retired:
+                return Answer(fault=Fault(self._retired))
             self._worker = None
             self._hangs += lost.hung
             if self._hangs == MAX_HANGS:
@@ -134,7 +136,7 @@ class Player:
         if self._debug:
             with prints_to_stderr():
                 return survey(source)
-        return probe_in(self._spawn(), source)
+        return probe_in(self._spawn(), source, worker.LOAD_TIME)
 
     def _spawn(self) -> Worker:
         with self._spawning:

@@ -3,6 +3,7 @@
 import math
 import os
 import pickle
+import re
 import sys
 import threading
 import time
@@ -14,7 +15,7 @@ from typing import IO, Any, Self, TypeVar, cast
 import msgspec
 
 from p2pcats.bots.child import Refusal
-from p2pcats.bots.faults import BadBot, Fault, printable
+from p2pcats.bots.faults import BadBot, Fault, authors_frames, printable
 from p2pcats.bots.tether import Tethered
 from p2pcats.errors import Problem
 
@@ -24,7 +25,7 @@ Reply = TypeVar("Reply")
 LOAD_TIME = 30.0
 MAX_LOG = 10_000_000
 _MAX_REPLY = 1_000_000
-_MAX_LAST_WORDS = 4000
+_MAX_LAST_WORDS = 30_000
 _TICK = 0.05
 # -P keeps the current directory off the import path.
 _COMMAND = ["-P", "-u", "-c", "from p2pcats.bots.child import Child; Child().serve()"]
@@ -75,18 +76,20 @@ class Worker:
     def ask(
         self, kind: type[Reply], seconds: float, errand: Callable[..., object], *arguments: object
     ) -> Reply:
-        """Run `errand(child, *arguments)` in the process, and return its first reply."""
+        self.send(seconds, errand, *arguments)
+        return self.receive(kind, seconds)
+
+    def send(self, seconds: float, errand: Callable[..., object], *arguments: object) -> None:
+        """Have the process run `errand(child, *arguments)`."""
         message = pickle.dumps((errand, arguments))
         self._deadline = time.monotonic() + seconds
         with suppress(OSError, ValueError):  # the process has gone, as `receive` will find
             self._errands.write(message)
             self._errands.flush()
-        return self.receive(kind, seconds)
 
     def receive(self, kind: type[Reply], seconds: float) -> Reply:
         """Return the next reply. Raise `Lost` if none comes in time, or `BadBot` if refused."""
         self._deadline = time.monotonic() + seconds
-        self._last_words = b"" if not self._closed.is_set() else self._last_words
         try:
             line = self._replies.readline(_MAX_REPLY)
             reply: Reply = msgspec.json.decode(line, type=cast(Any, kind) | Refusal)
@@ -111,7 +114,9 @@ class Worker:
             thread.join(1)
         code = self._tethered.process.returncode or 0
         ending = f"crashed with signal {-code}" if code < 0 else f"exited with code {code}"
-        detail = printable(self._last_words.decode(errors="replace"))
+        # faulthandler opens its dumps with one of these. What came before is the bot's own output.
+        dump = re.search(rb"(Timeout \(|Fatal Python error).*", self._last_words, re.DOTALL)
+        detail = authors_frames(dump[0].decode(errors="replace")) if dump else ""
         return Lost(Fault(late(seconds) if self._hung else ending, detail), self._hung)
 
     def _watch(self) -> None:

@@ -15,7 +15,8 @@ To seat an OpenSpiel bot, give it a state made from the view:
             bot = ismcts.ISMCTSBot(state.get_game(), rollouts, uct_c=1, max_simulations=100)
             return MOVES[view.game][bot.step(state)]
 
-`MOVES` is in `p2pcats.bots.adapters.arrays`.
+`MOVES` is in `p2pcats.bots.adapters.arrays`. That is the ISMCTS bot written in Python, from
+`open_spiel.python.algorithms`. The C++ `pyspiel.ISMCTSBot` crashes on any game written in Python.
 """
 
 import copy
