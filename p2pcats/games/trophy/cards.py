@@ -51,13 +51,14 @@ BY_FACE: Final[dict[int, Card]] = {card: card for card in DECK}
 # colour. Adding 3 to every digit sets the top bit of exactly those that have reached five.
 WEIGHTS: Final = [0, *(16 ** (8 + face // 8) + 16 ** (face % 8) for face in range(56))]
 _ONES: Final = int("1" * 15, 16)
+_TO_EIGHT: Final = [_ONES * (8 - least) for least in range(9)]
 _NUMBER_TOPS: Final = 0x88888888
 _COLOUR_TOPS: Final = 0x8888888 << 32
 
 
 def has_both(tally: int, least: int) -> bool:
     """Whether a tally counts `least` of some colour and `least` of some number."""
-    reached = tally + _ONES * (8 - least)
+    reached = tally + _TO_EIGHT[least]
     return bool(reached & _NUMBER_TOPS and reached & _COLOUR_TOPS)
 
 

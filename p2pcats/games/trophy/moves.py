@@ -60,5 +60,7 @@ SWAPS: Final[dict[int, dict[int, Swap]]] = {
     give: {take: Swap(card, take) for take in DECK if take != give}
     for give, card in BY_FACE.items()
 }
+#: The same in lists, which are quicker to index, with None where there is no such swap.
+SWAP_ROWS: Final = [[SWAPS.get(give, {}).get(take) for take in range(57)] for give in range(57)]
 _PLAIN: Final = [swap for row in SWAPS.values() for swap in row.values()]
 MOVES: Final = (KNOCK, DECLARE, *_PLAIN, *(Swap(swap.give, swap.take, True) for swap in _PLAIN))

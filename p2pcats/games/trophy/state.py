@@ -18,7 +18,7 @@ from p2pcats.games.trophy.cards import BY_FACE, DECK, HAND, WEIGHTS, has_both, i
 from p2pcats.games.trophy.moves import (
     DECLARE,
     KNOCK,
-    SWAPS,
+    SWAP_ROWS,
     Dealt,
     Declare,
     Knock,
@@ -155,14 +155,16 @@ class TrophyState(State):
     def _withholder(self, hands: list[list[Any]]) -> int | None:
         """Undo the round's swaps to find the first seat that kept quiet about a Purrfect Hand."""
         tallies = [sum([WEIGHTS[card] for card in hand]) for hand in hands]
+        purrfect = [has_both(tally, 5) for tally in tallies]
         culprit = None
         for event in reversed(self._moves()):
             seat, move = event.seat, event.move
-            if has_both(tallies[seat], 5) and not _declares(move):
+            if purrfect[seat] and not _declares(move):
                 culprit = seat
             if type(move) is Swap:
-                tallies[seat] += WEIGHTS[move.give] - WEIGHTS[move.take]
-                if has_both(tallies[seat], 5):
+                tallies[seat] = tally = tallies[seat] + WEIGHTS[move.give] - WEIGHTS[move.take]
+                purrfect[seat] = has_both(tally, 5)
+                if purrfect[seat]:
                     culprit = seat
         return culprit
 
@@ -170,16 +172,17 @@ class TrophyState(State):
 
     def legal_moves(self, seat: int) -> Sequence[Move]:
         hand = self.hands[seat]
-        for_pool = itemgetter(*self.pool)
+        for_hand, for_pool = itemgetter(*hand), itemgetter(*self.pool)
         moves: list[Move] = [KNOCK]
-        tally = 0
-        for card in hand:
-            moves += for_pool(SWAPS[card])
-            tally += WEIGHTS[card]
+        for row in for_hand(SWAP_ROWS):
+            moves += for_pool(row)
+        tally = sum(for_hand(WEIGHTS))
         if not has_both(tally, 4):  # so no single swap can make it purrfect
             return moves
         if has_both(tally, 5):
             return [DECLARE]
+        if not any(has_both(tally + WEIGHTS[take], 5) for take in self.pool):
+            return moves
         swaps = [
             Swap(give, take, has_both(tally - WEIGHTS[give] + WEIGHTS[take], 5))
             for give in hand
