@@ -50,7 +50,7 @@ def rate_happy(move, view):
         return balls if view.die == "basket" else min(balls, len(view.table))
     if isinstance(move, Take):
         return move.balls.count(view.colour)
-    return 1.5  # the cat, unless a card could win two balls
+    return 0  # so it plays the cat only when it has no cards
 
 
 @hookimpl
@@ -70,7 +70,7 @@ from $module import $kind
 @pytest.mark.parametrize("game", $kind.games)
 def test_it_beats_random_play(game):
     wins = 0
-    for seed in range(30):
+    for seed in range(100):
         rng = random.Random(seed)
         match = GAMES[game].match(2, rng)
         bot = $kind()
@@ -81,7 +81,7 @@ def test_it_beats_random_play(game):
             else:
                 match.play(rng.choice(match.legal_moves))
         wins += match.winners == (0,)
-    assert wins > 15
+    assert wins > 50
 """
 
 _PROJECT = """\

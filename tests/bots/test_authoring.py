@@ -1,0 +1,141 @@
+"""The commands, examples and pages that an author starts from, used as an author would."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from p2pcats.games import Match, View, happy, trophy
+
+ROOT = Path(__file__).parents[2]
+
+
+def python(*words, cwd=None):
+    run = subprocess.run([sys.executable, *map(str, words)], cwd=cwd, capture_output=True)
+    assert run.returncode == 0, (run.stdout + run.stderr).decode()
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Build a package's wheel, and unpack it where this process and its children look."""
+
+    def install(project):
+        site = tmp_path / "site"
+        python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / "dist", cwd=project)
+        with zipfile.ZipFile(next((tmp_path / "dist").glob("*.whl"))) as wheel:
+            wheel.extractall(site)
+        monkeypatch.syspath_prepend(site)
+        monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
+
+    return install
+
+
+def test_the_tutorial_works_as_written(author):
+    commands = [line for block in blocks("bot-tutorial.md", "sh") for line in block.splitlines()]
+    for code in blocks("bot-tutorial.md", "python"):
+        (author.folder / code.partition("\n")[0].removeprefix("# ")).write_text(code)
+    ran = 0
+    for program, *words in map(shlex.split, commands):
+        if program == "pytest":
+            python("-m", "pytest", *words)
+        elif program == "p2pcats" and words[0] in ("arena", "bots"):
+            result = author.run(*words)
+            assert "fault" not in result.stderr
+            assert "--against" not in words or "saver.py wins more often" in result.stdout
+        else:
+            continue
+        ran += 1
+    assert ran == 6
+
+
+def test_the_api_pages_examples_run():
+    examples = blocks("bot-api.md", "python")
+    assert examples
+    for code in examples:
+        exec(code, {})
+
+
+@pytest.mark.parametrize("public", [View, Match, trophy.TrophyView, happy.HappyView])
+def test_the_api_page_covers_every_public_attribute(public):
+    page = (ROOT / "docs" / "bot-api.md").read_text(encoding="utf-8")
+    names = [name for name in vars(public) if not name.startswith("_")]
+    assert [name for name in names if not re.search(rf"`{name}\b", page)] == []
+
+
+def test_a_new_package_installs_and_loads(author, install):
+    author.run("bots", "new", "top-cat", "--package")
+    install(author.folder / "top-cat")
+    origins = {bot["name"]: bot["origin"] for bot in author.json("bots")["bots"]}
+    assert origins["top-cat"] == "p2pcats-top-cat 0.1.0 (p2pcats_top_cat)"
+    python("-m", "pytest", "top-cat")
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [
+        ("../up", "cannot name a bot"),
+        ("greedy", "built-in"),
+        ("json", "Python already uses"),
+        ("class", "Python already uses"),
+        ("mine", "mine.py already exists"),
+    ],
+)
+def test_new_refuses_a_name_that_would_do_harm(author, name, complaint):
+    mine = Path(author.write())
+    before = mine.read_text()
+    assert complaint in author.run("bots", "new", name, code=1).stderr
+    assert (list(author.folder.iterdir()), mine.read_text()) == ([mine], before)
+
+
+def test_check_tries_each_claim_and_gives_a_traceback_and_a_way_back(author):
+    bot = author.write("""
+        games, players = ("happy",), (2, 4, 5)
+        def choose(self, view):
+            assert view.players == 2 or self.rng.random() > 0.01, "unlucky"
+            return view.legal_moves[0]
+    """)
+    two, four = author.json("bots", "check", bot, "--games", 20, "--seed", 1, code=1)["tables"]
+    assert (two["seats"], two["games"], two["fault"], four["seats"]) == (2, 20, None, 4)
+    assert re.match(r'Traceback.*\n  File ".*mine.py", line 9', four["fault"]["detail"])
+    again = author.run(*shlex.split(four["reproduce"], posix=sys.platform != "win32")[1:])
+    assert four["fault"]["detail"].rstrip() in again.stdout
+
+
+def test_check_shows_where_a_bot_hangs(author):
+    bot = author.write("games, players = 'happy', 2\ndef on_end(self, view): time.sleep(100)\n"
+                       "def choose(self, view): return view.legal_moves[0]")  # fmt: skip
+    report = author.run("bots", "check", bot, "--move-time", 0.3, code=1).stdout
+    assert "took more than 0.3 s" in report
+    assert 'mine.py", line 7 in on_end' in report
+
+
+def test_the_example_package_loads_through_its_entry_point(author, install):
+    install(ROOT / "plugins" / "sampler")
+    results = author.json("arena", "happy", "sampler:samples=2", "random", "--games", 2)
+    assert (results["bots"][0]["name"], results["bots"][0]["faults"]) == ("sampler", 0)
+
+
+def test_the_single_file_example_loads_from_the_data_folder(author):
+    (author.plugins / "thumb.py").write_bytes((ROOT / "plugins" / "thumb.py").read_bytes())
+    thumb, _ = author.json("arena", "happy", "thumb", "greedy", "--games", 200, "--seed", 1)["bots"]
+    assert thumb["faults"] == 0
+    assert thumb["win_rate_ci"][0] > 0.5
+
+
+def test_a_little_training_beats_random(author):
+    learner = ROOT / "plugins" / "learner.py"
+    python(learner, "weights.npy", "--games", 400)
+    flags = "random", "--games", 200, "--seed", 1
+    trained, _ = author.json("arena", "happy", f"{learner}:weights=weights.npy", *flags)["bots"]
+    assert trained["faults"] == 0
+    assert trained["win_rate_ci"][0] > 0.5
