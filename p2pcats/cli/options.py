@@ -1,7 +1,6 @@
 """Arguments and flags that mean the same in every command."""
 
 import ipaddress
-import math
 from pathlib import Path
 
 import click
@@ -9,16 +8,11 @@ import click
 from p2pcats.games import GAMES
 
 
-class Seconds(click.ParamType):
-    name = "seconds"
-
-    def convert(
-        self, value: object, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        seconds: float = click.FLOAT.convert(value, param, ctx)
-        if not (math.isfinite(seconds) and 0 < seconds <= 86_400):
-            self.fail(f"{value} is not a time above 0 and within a day.", param, ctx)
-        return seconds
+def seconds(ctx: click.Context, param: click.Parameter, value: float | None) -> float | None:
+    # click's FloatRange lets "nan" through.
+    if value is not None and not 0 < value <= 86_400:
+        raise click.BadParameter("give a number of seconds above 0, and within a day.")
+    return value
 
 
 def _address(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
@@ -28,6 +22,7 @@ def _address(ctx: click.Context, param: click.Parameter, value: str | None) -> s
         raise click.BadParameter("give an IPv4 address; `p2pcats doctor` lists yours.") from None
 
 
+EXIT_CODES = {"fair": 0, "cheated": 3, "damaged": 4, "unfinished": 5}
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 game = click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False))
@@ -38,7 +33,13 @@ interface = click.option(
     "--interface", metavar="ADDRESS", callback=_address, help="Use only this network address."
 )
 move_time = click.option(
-    "--move-time", type=Seconds(), default=5.0, show_default=True, help="A bot's limit for a move."
+    "--move-time",
+    type=float,
+    callback=seconds,
+    metavar="SECONDS",
+    default=5.0,
+    show_default=True,
+    help="A bot's limit for a move.",
 )
 debug = click.option(
     "--debug", is_flag=True, help="Run bots in this process, so that breakpoint() works."

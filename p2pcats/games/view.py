@@ -1,6 +1,7 @@
 """What one seat knows. People and bots never see anything else."""
 
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
@@ -12,7 +13,7 @@ from p2pcats.games.state import Event, Move, State
 StateT = TypeVar("StateT", bound=State, covariant=True)
 
 
-class View(Generic[StateT]):
+class View(ABC, Generic[StateT]):
     """A snapshot of the game from one seat, or from a spectator's chair if `seat` is None."""
 
     game: ClassVar[str]
@@ -30,6 +31,11 @@ class View(Generic[StateT]):
 
     def __repr__(self) -> str:
         return f"<{self.game} view from seat {self.seat} after {len(self._state.history)} events>"
+
+    @property
+    @abstractmethod
+    def hand(self) -> tuple[int, ...]:
+        """My cards, sorted. A spectator has none."""
 
     @property
     def players(self) -> int:

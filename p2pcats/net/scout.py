@@ -43,8 +43,8 @@ class Scout:
             self._timer.cancel()
         self._radio.close()
 
-    async def ask(self, host: str, port: int | None) -> None:
-        """From now on also query `host` directly, at `port` or else at every station port."""
+    async def ask(self, host: str, port: int | None) -> set[str]:
+        """From now on also query `host`, at `port` or every station port. Return its addresses."""
         if port is not None and not 0 < port < 65536:
             raise Problem(f"{port} is not a port. Ports run from 1 to 65535.")
         try:
@@ -61,6 +61,7 @@ class Scout:
         self._asked |= addresses
         for address in addresses:
             self._radio.send(Query(), address)
+        return {ip for ip, _ in addresses}
 
     def trouble(self) -> list[str]:
         """Return sentences for someone who has seen nothing for a few seconds."""

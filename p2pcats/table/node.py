@@ -84,7 +84,10 @@ class Node:
 
     def choosing(self) -> list[Seat]:
         """Our seats that must choose a move."""
-        return [s for s in self._speaking() if s.must_choose(self.referee) and not self._fresh]
+        spoke = {message.seat for message in self._fresh}
+        return [
+            s for s in self._speaking() if s.must_choose(self.referee) and s.number not in spoke
+        ]
 
     def choose(self, seat: int, move: Move) -> None:
         """Make the move of a seat that is `choosing`, or raise `IllegalMove`."""

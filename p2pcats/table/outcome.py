@@ -123,15 +123,15 @@ class Outcome:
             )
         return lines
 
-    def proved(self) -> list[str]:
-        """What the log proves, in sentences."""
-        tally = self.tally
-        claims = [
-            (tally.shuffles, "shuffle", "every player shuffled every deck, and no card changed"),
-            (tally.hidden, "hidden draw", "the next card each time, for its holder's eyes only"),
-            (tally.shown, "shown card", "each was the very card that had been dealt"),
-            (tally.draws, "random draw", "nobody could steer a lot, roll, ball or tile"),
-            (tally.committed, "committed play", "none was changed after another was seen"),
-            (tally.moves, "move", "each was legal and in turn, and the scores follow from them"),
-        ]
-        return [f"{counted(count, noun)}: {claim}." for count, noun, claim in claims if count]
+
+def proved(tally: Tally) -> list[str]:
+    """What the log proves, in sentences."""
+    claims = [
+        (tally.shuffles, "shuffle", "every player shuffled every deck, and no card changed"),
+        (tally.hidden, "hidden draw", "the next card each time, for its holder's eyes only"),
+        (tally.shown, "shown card", "each was the very card that had been dealt"),
+        (tally.draws, "random draw", "nobody could steer a lot, roll, ball or tile"),
+        (tally.committed, "committed play", "none was changed after another was seen"),
+        (tally.moves, "move", "each was legal and in turn, and the scores follow from them"),
+    ]
+    return [f"{counted(count, noun)}: {claim}." for count, noun, claim in claims if count]

@@ -1,0 +1,200 @@
+"""The tables that beacons tell of. A beacon is only a hint."""
+
+import asyncio
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from p2pcats.app.packets import OtherVersion, read_notice
+from p2pcats.errors import Problem
+from p2pcats.games import GAMES
+from p2pcats.net.addresses import is_ip
+from p2pcats.net.scout import Scout, Sighting
+from p2pcats.table.wire import Malformed
+from p2pcats.text import MAX_NAME, clean, listed
+
+MAX_SIGHTINGS = 256
+MAX_PER_MACHINE = 40
+LIFE = 3.5
+ADVICE_AFTER = 3.0
+PATIENCE = 30.0
+_SECOND_LOOK = 0.3
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One table, however many beacons tell of it. All its text is safe to show."""
+
+    id: str
+    #: The opener's name, by which people know the table.
+    name: str
+    game: str
+    title: str
+    players: tuple[str, ...]
+    seats: int
+    private: bool
+    playing: bool
+    #: Set if we cannot talk to it: which side should upgrade.
+    mismatch: str | None
+    sightings: tuple[Sighting, ...]
+
+    @property
+    def address(self) -> str:
+        return "{}:{}".format(*self.sightings[0].address)
+
+    def __str__(self) -> str:
+        return f"{self.name}'s {self.title} (table {self.id}, at {self.address})"
+
+
+class Nearby:
+    """Listens while it is entered."""
+
+    def __init__(self, interface: str | None, on_change: Callable[[], None] = lambda: None) -> None:
+        self._scout = Scout(interface, self._sighted)
+        self._on_change = on_change
+        self._seen: dict[tuple[bytes, tuple[str, int]], tuple[Sighting, float]] = {}
+        self._per_machine: Counter[str] = Counter()
+        self._asked: set[tuple[str, int | None]] = set()
+        self._news = asyncio.Event()
+
+    def __enter__(self) -> Self:
+        self._scout.open()
+        self._expire()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._timer.cancel()
+        self._scout.close()
+
+    @property
+    def tables(self) -> list[Listing]:
+        """In the order first seen, so that a list of them keeps still."""
+        groups: dict[bytes, list[Sighting]] = {}
+        for sighting, _ in self._seen.values():
+            groups.setdefault(_identity(sighting), []).append(sighting)
+        return [_listing(identity, tuple(group)) for identity, group in groups.items()]
+
+    def trouble(self) -> list[str]:
+        """What to say to someone who has seen no table for a few seconds."""
+        return self._scout.trouble()
+
+    async def find(
+        self, target: str | None, *, to_play: bool, private: bool, tell: Callable[[str], None]
+    ) -> list[Listing]:
+        """Wait for the tables that a name, an id or HOST[:PORT] could mean."""
+        target = target.strip() if target else None
+        began, advised, resolving = time.monotonic(), False, bool(target)
+        while True:
+            waited = time.monotonic() - began
+            if target and resolving and (waited > 1 or _is_address(target)):
+                resolving = False
+                await self._ask(target)
+            if self._matching(target, to_play, private):
+                await asyncio.sleep(_SECOND_LOOK)
+                if found := self._matching(target, to_play, private):
+                    return found
+            if waited > PATIENCE:
+                what = f"No table '{clean(target)}'" if target else "No table"
+                raise Problem(f"{what} was found in {PATIENCE:.0f} s. Try `p2pcats doctor`.")
+            if waited > ADVICE_AFTER and not advised:
+                advised = True
+                others = [f"{t} is {'playing' if t.playing else 'open'}" for t in self.tables[:5]]
+                for line in [f"Nearby, {listed(others)}."] if others else self.trouble():
+                    tell(line)
+            self._news.clear()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._news.wait(), 0.25)
+
+    async def _ask(self, target: str) -> None:
+        host, _, port = target.partition(":")
+        number = int(port) if port.isascii() and port.isdigit() and len(port) < 9 else None
+        try:
+            self._asked = {(ip, number) for ip in await self._scout.ask(host, number)}
+        except Problem:
+            # A bare word may yet be the name of a table that is about to open.
+            if _is_address(target):
+                raise
+
+    def _matching(self, target: str | None, to_play: bool, private: bool) -> list[Listing]:
+        def meant(table: Listing) -> bool:
+            if target is None:
+                return not (to_play and table.playing)
+            places = {(s.address[0], p) for s in table.sightings for p in (s.address[1], None)}
+            named = clean(target).casefold() in (table.name.casefold(), table.id)
+            return named or bool(places & self._asked)
+
+        found = [table for table in self.tables if meant(table)]
+        # Each preference narrows the field only if some table meets it.
+        for preferred in (
+            lambda table: not table.mismatch,
+            lambda table: table.playing != to_play,
+            lambda table: table.private == private,
+        ):
+            found = list(filter(preferred, found)) or found
+        return found
+
+    def _sighted(self, sighting: Sighting) -> None:
+        place, machine = (sighting.key, sighting.address), sighting.address[0]
+        known = self._seen.get(place)
+        if known is None or known[0] != sighting:
+            crowded = len(self._seen) >= MAX_SIGHTINGS
+            if known is None and (crowded or self._per_machine[machine] >= MAX_PER_MACHINE):
+                return
+            try:
+                if read_notice(sighting.notice).game not in GAMES:
+                    return
+            except Malformed:
+                return
+            except OtherVersion:
+                pass
+            self._per_machine[machine] += known is None
+        self._seen[place] = sighting, time.monotonic()
+        if known is None or known[0] != sighting:
+            self._changed()
+
+    def _expire(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(0.5, self._expire)
+        oldest = time.monotonic() - LIFE
+        fresh = {place: seen for place, seen in self._seen.items() if seen[1] > oldest}
+        if len(fresh) < len(self._seen):
+            self._seen = fresh
+            self._per_machine = Counter(address[0] for _, address in fresh)
+            self._changed()
+
+    def _changed(self) -> None:
+        self._news.set()
+        self._on_change()
+
+
+def _is_address(target: str) -> bool:
+    host, _, port = target.partition(":")
+    return is_ip(host) or port.isdigit()
+
+
+def _identity(sighting: Sighting) -> bytes:
+    with contextlib.suppress(OtherVersion):
+        return read_notice(sighting.notice).table or sighting.key
+    return sighting.key
+
+
+def _listing(identity: bytes, sightings: tuple[Sighting, ...]) -> Listing:
+    short = identity[:3].hex()
+    try:
+        notice = read_notice(sightings[0].notice)
+    except OtherVersion as other:
+        return Listing(short, "Somebody", "", "table", (), 0, False, False, str(other), sightings)
+    return Listing(
+        short,
+        clean(notice.opener, MAX_NAME),
+        notice.game,
+        GAMES[notice.game].title,
+        tuple(clean(name, MAX_NAME) for name in notice.players),
+        notice.seats,
+        notice.private,
+        notice.table is not None,
+        None,
+        sightings,
+    )

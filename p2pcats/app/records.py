@@ -1,0 +1,140 @@
+"""Records on disk: keeping them, verifying them, and going through them again."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from p2pcats.app.files import Stored, load, read_up_to, store, write_whole
+from p2pcats.app.home import Home
+from p2pcats.app.journal import Setup
+from p2pcats.app.scene import Moment, Outcome
+from p2pcats.errors import Problem
+from p2pcats.fair import SigningKey
+from p2pcats.games import View
+from p2pcats.games.state import State
+from p2pcats.table.explain import explain
+from p2pcats.table.node import Node
+from p2pcats.table.record import MAX_RECORD, Damaged, read_record, write_record
+from p2pcats.table.referee import Referee
+from p2pcats.table.seat import knowing
+from p2pcats.table.terms import Terms, fingerprint
+from p2pcats.text import clean, listed
+
+__all__ = ["Damaged", "Replay", "Verified", "keep_record", "latest_record"]
+
+_SUFFIX = ".p2pcats"
+
+
+class _Hands(Stored):
+    """The faces that a seat saw, each under the hex of its sealed card's first point."""
+
+    faces: dict[str, int]
+
+
+def keep_record(home: Home, setup: Setup, node: Node) -> Path:
+    """Write the record and, apart from it, the hands of the people here. Return its path."""
+    terms, course = node.referee.terms, node.referee.course
+    for place in setup.places:
+        if not place.bot:
+            faces = {
+                held.card.a.hex(): int(node.seats[place.seat].face(course, slot))
+                for slot, held in course.slots.items()
+                if held.holder == place.seat
+            }
+            store(_hands_path(home, terms, place.seat), _Hands(faces))
+    when = time.strftime("%Y-%m-%d-%H%M%S", time.gmtime(setup.began))
+    path = home.records / f"{when}-{terms.game.name}-{terms.id[:4].hex()}{_SUFFIX}"
+    record = write_record(node.referee)
+    write_whole(path, record)
+    if setup.record:
+        path = Path(setup.record)
+        write_whole(path, record)
+    return path
+
+
+def latest_record(home: Home) -> Path:
+    records = list(home.records.glob(f"*{_SUFFIX}"))
+    if not records:
+        raise Problem(f"There is no record in {home.records} yet. Play a game, or name a file.")
+    return max(records, key=lambda path: path.stat().st_mtime_ns)
+
+
+@dataclass(frozen=True)
+class Signer:
+    name: str
+    fingerprint: str
+    #: Whether this machine holds the key.
+    mine: bool
+
+
+class Verified:
+    """A record that has been checked. Making one raises `Damaged` if the file is."""
+
+    def __init__(self, home: Home, path: Path) -> None:
+        self._referee = referee = read_record(read_up_to(path, MAX_RECORD))
+        self.outcome = Outcome.of(referee)
+        mine = {SigningKey(seed).public for seed in home.identities()}
+        self.signers = [
+            Signer(name, fingerprint(player.key), player.key in mine)
+            for name, player in zip(referee.terms.names, referee.terms.players, strict=True)
+        ]
+        self.house_rules = referee.terms.rules.changes(len(self.signers))
+        self.signatures = sum(1 for _ in referee.since(0))
+
+    def explanation(self) -> Iterator[str]:
+        return explain(self._referee)
+
+
+class Replay:
+    """A checked record as a sequence of moments, from my seat if I have its hands."""
+
+    def __init__(self, home: Home, path: Path, name: str | None = None) -> None:
+        # Each state is kept without its history, which is a part of the last one's.
+        self._states: list[tuple[State, int]] = []
+        self._referee = read_record(read_up_to(path, MAX_RECORD), self._photograph)
+        terms = self._referee.terms
+        self.game, self.names, self.rules = terms.game, terms.names, terms.rules
+        self.outcome = Outcome.of(self._referee)
+        if not self._states:
+            self._states.append((terms.start(), 0))
+
+        seats = [s for s in range(len(self.names)) if _hands_path(home, terms, s).exists()]
+        wanted = clean(name or home.settings().name or "").casefold()
+        named = [seat for seat in seats if self.names[seat].casefold() == wanted]
+        if name and not named:
+            kept = listed([self.names[seat] for seat in seats]) or "nobody"
+            raise Problem(f"This laptop has no hand of {clean(name)}'s here, only that of {kept}.")
+        #: Whose hand is shown, or None for a spectator's view.
+        self.seat = next(iter(named or seats), None)
+        self._faces: dict[int, int] = {}
+        if self.seat is not None:
+            seen = load(_hands_path(home, terms, self.seat), _Hands).faces
+            cards = {s: held.card.a.hex() for s, held in self._referee.course.slots.items()}
+            self._faces = {slot: seen[card] for slot, card in cards.items() if card in seen}
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def __getitem__(self, number: int) -> Moment:
+        """`views[seat]` is the one to show."""
+        number = range(len(self))[number]
+        state, events = self._states[number]
+        history = self._referee.course.state.history[:events]
+        state = replace(state, history=history)
+        public = self.game.view(state, None)
+        views: dict[int | None, View[Any]] = {None: public, self.seat: public}
+        # Somebody else's record may go on past the last hand that was seen here.
+        if self.seat is not None and self._faces.keys() >= set(state.face_down(self.seat)):
+            views[self.seat] = self.game.view(knowing(state, self.seat, self._faces), self.seat)
+        return Moment(views, tuple(history[self._states[number - 1][1] if number else 0 :]))
+
+    def _photograph(self, referee: Referee) -> None:
+        state = referee.course.state
+        if len(state.history) > (self._states[-1][1] if self._states else 0):
+            self._states.append((replace(state, history=[]).copy(), len(state.history)))
+
+
+def _hands_path(home: Home, terms: Terms, seat: int) -> Path:
+    return home.hands / f"{terms.id.hex()}-{seat}.json"

@@ -1,0 +1,119 @@
+"""What the opener's waiting room and a guest's have in common."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from p2pcats.app.journal import Journal
+from p2pcats.app.options import Options
+from p2pcats.app.packets import Greeting, Packet, Seating
+from p2pcats.app.scene import Member, Roster
+from p2pcats.app.seating import Chair, set_up, table_words
+from p2pcats.app.sitting import Sitting
+from p2pcats.errors import Problem
+from p2pcats.games import GAMES
+from p2pcats.table.terms import Terms, unused_name
+
+if TYPE_CHECKING:
+    from p2pcats.app.line import Line
+
+
+class Room(ABC):
+    """A screen awaits `sitting`, redraws at `on_change`, and calls `close` if it leaves first."""
+
+    def __init__(self, options: Options, line: "Line | None") -> None:
+        self.options = options
+        self.line = line
+        #: None until the opener has been heard from.
+        self.roster: Roster | None = None
+        #: Something to tell the player now, such as that the opener does not answer.
+        self.warning: str | None = None
+        self.on_change: Callable[[], None] = lambda: None
+        self._key = line.key if line else bytes(32)
+        self._chairs: list[Chair] = []
+        self._started: asyncio.Future[Sitting] = asyncio.get_running_loop().create_future()
+        self._timer: asyncio.TimerHandle | None = None
+
+    @property
+    def code(self) -> str | None:
+        """What others must know to join, if the table is private."""
+        return self.line.station.code if self.line else None
+
+    @property
+    def port(self) -> int | None:
+        return self.line.station.port if self.line else None
+
+    async def sitting(self) -> Sitting:
+        """Wait for the game to start. Raise a `Problem` if it will not start for us."""
+        return await asyncio.shield(self._started)
+
+    async def close(self) -> None:
+        """Leave the room. Once the game has started, it is the sitting that must be closed."""
+        started = self._started
+        if started.done() and not started.cancelled() and not started.exception():
+            return
+        started.cancel()
+        self.vacate()
+        if self.line:
+            self._farewell()
+            await self.line.station.close()
+
+    def vacate(self) -> None:
+        """Stop using the line."""
+        if self._timer:
+            self._timer.cancel()
+        if self.line and self.line.listener is self:
+            self.line.listener = None
+
+    @abstractmethod
+    def hear(self, sender: bytes, packet: Packet, size: int) -> None: ...
+
+    @abstractmethod
+    def knocked(self, key: bytes, greeting: Greeting) -> bool | str | None: ...
+
+    @abstractmethod
+    def _every_second(self) -> None: ...
+
+    @abstractmethod
+    def _farewell(self) -> None: ...
+
+    def _open(self) -> None:
+        if self.line:
+            self.line.listener = self
+            self._tick()
+
+    def _tick(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(1, self._tick)
+        self._every_second()
+
+    def _show(self, seating: Seating) -> None:
+        game = GAMES[seating.game]
+        mine = {chair.player.nonce for chair in self._chairs}
+        members: list[Member] = []
+        for player in seating.players:
+            name = unused_name(player.name, [member.name for member in members])
+            members.append(
+                Member(player.key, name, player.key in seating.bots, player.nonce in mine)
+            )
+        changes = tuple(game.rules.read(seating.rules).changes(seating.seats))
+        words = table_words(seating.players)
+        roster = Roster(game, changes, seating.seats, tuple(members), seating.starter, words)
+        if roster != self.roster:
+            self.roster = roster
+            self.on_change()
+
+    def _sit(
+        self, terms: Terms, opener: str, addresses: Mapping[int, tuple[str, int] | None]
+    ) -> None:
+        self.vacate()
+        try:
+            setup = set_up(self.options, terms, self._chairs, opener, self.line, addresses)
+            journal = Journal.create(self.options.home, setup) if setup.places else None
+            self._started.set_result(Sitting(self.options, setup, journal, self.line))
+        except Problem as problem:
+            self._fail(problem)
+
+    def _fail(self, problem: Problem) -> None:
+        self.vacate()
+        self._started.set_exception(problem)

@@ -1,0 +1,76 @@
+"""From a name at this laptop to a signed-up seat."""
+
+import secrets
+import time
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from p2pcats.app.crew import anchored
+from p2pcats.app.home import Home
+from p2pcats.app.journal import Place, Setup
+from p2pcats.app.options import Options
+from p2pcats.errors import Problem
+from p2pcats.fair import SigningKey, digest
+from p2pcats.net.words import spoken
+from p2pcats.table.terms import Player, Terms, unused_name
+
+if TYPE_CHECKING:
+    from p2pcats.app.line import Line
+
+TABLE_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Chair:
+    """Someone here who means to play. Its nonce is for one waiting room, and so for one table."""
+
+    wanted: str
+    player: Player
+    identity: bytes
+    bot: str | None
+
+    @classmethod
+    def take(
+        cls, home: Home, wanted: str, taken: Collection[str], link: bytes, bot: str | None = None
+    ) -> Self:
+        name = unused_name(wanted, taken)
+        identity = home.identity(name)
+        player = Player(name, SigningKey(identity).public, secrets.token_bytes(32), link)
+        return cls(wanted, player, identity, bot and anchored(bot))
+
+
+def table_words(players: Iterable[Player]) -> str:
+    keys = sorted(player.key for player in players)
+    return spoken(digest("table words", *keys), TABLE_WORDS).replace("-", " ")
+
+
+def set_up(
+    options: Options,
+    terms: Terms,
+    chairs: Iterable[Chair],
+    opener: str,
+    line: "Line | None",
+    addresses: Mapping[int, tuple[str, int] | None],
+) -> Setup:
+    """Make the secrets for our seats, if the terms hold each of them as it was offered."""
+    entries = [(player.key, player.nonce, player.link) for player in terms.players]
+    places = []
+    for chair in chairs:
+        entry = chair.player.key, chair.player.nonce, chair.player.link
+        if entry not in entries:
+            raise Problem(f"The game was started without {chair.player.name}.")
+        places.append(
+            Place(entries.index(entry), chair.identity, secrets.token_bytes(32), chair.bot)
+        )
+    setup = Setup(
+        terms.raw,
+        sorted(places, key=lambda place: place.seat),
+        time.time(),
+        opener,
+        str(options.record.absolute()) if options.record else None,
+    )
+    if line:
+        setup.link, setup.port, setup.code = line.secret, line.station.port, line.station.code
+        setup.addresses = {seat: address for seat, address in addresses.items() if address}
+    return setup

@@ -1,0 +1,176 @@
+"""What every command that sits down at a table has in common."""
+
+import asyncio
+import functools
+import json
+import sys
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+
+import click
+
+from p2pcats.app.errand import Errand
+from p2pcats.app.home import Home
+from p2pcats.app.options import Options
+from p2pcats.cli import options
+from p2pcats.text import MAX_NAME, clean
+
+if TYPE_CHECKING:
+    from p2pcats.app.scene import Outcome
+    from p2pcats.app.sitting import Sitting
+    from p2pcats.ui.plain.console import Console
+
+T = TypeVar("T")
+
+
+def run(job: Coroutine[Any, Any, T]) -> T:
+    # ZeroMQ's sockets need a loop that can watch descriptors, which Windows's default cannot.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(job)
+
+
+def has_screen() -> bool:
+    """Whether a full-screen application can run here."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    from prompt_toolkit.output import create_output
+    from prompt_toolkit.utils import is_dumb_terminal
+
+    try:
+        create_output()
+    except Exception:  # Git Bash is a terminal with no console; the class exists only on Windows
+        return False
+    return not is_dumb_terminal()
+
+
+@dataclass
+class Manner:
+    """How the user wants to sit at a table."""
+
+    options: Options
+    plain: bool
+    as_json: bool
+    verdict: str = "fair"
+    #: As it was at the start: a prompt sends `sys.stdout` to the terminal while it is up.
+    stdout: TextIO = field(default_factory=lambda: sys.stdout)
+
+    @functools.cached_property
+    def full_screen(self) -> bool:
+        lines = self.plain or self.as_json or self.options.stand_in or self.options.debug
+        return not lines and has_screen()
+
+    @functools.cached_property
+    def console(self) -> "Console":
+        from p2pcats.ui.plain.console import Console
+
+        # The debugger needs the keyboard to itself, and a bot needs none.
+        prompting = not (self.options.debug or self.options.stand_in)
+        return Console(quiet_stdout=self.as_json, prompting=prompting)
+
+    def sit(self, errand: Errand | None) -> None:
+        """Go to the table, or with no errand to the lobby, and exit as the game turned out."""
+        run(self._on_screen(errand) if self.full_screen else self._in_lines(errand))
+        click.get_current_context().exit(options.EXIT_CODES[self.verdict])
+
+    async def _on_screen(self, errand: Errand | None) -> None:
+        from p2pcats.ui import screens
+
+        if sitting := await screens.run(self.options, errand):
+            self._report(await sitting.close(), sitting)
+
+    async def _in_lines(self, errand: Errand | None) -> None:
+        from p2pcats.ui.plain.console import Left
+        from p2pcats.ui.plain.lobby import choose_table
+        from p2pcats.ui.plain.visit import visit
+
+        console = self.console
+        errand = errand or (lambda options, tell: choose_table(options, console))
+        rematches = console.live and not self.as_json
+        try:
+            await visit(self.options, errand, console, self._report, rematches=rematches)
+        except Left:
+            console.say("Goodbye.")
+
+    def _report(self, outcome: "Outcome", sitting: "Sitting") -> None:
+        from p2pcats.ui.plain.reports import result
+
+        self.verdict = outcome.verdict
+        self.console.say(*result(outcome, sitting.record, resumable=bool(sitting.here)))
+        if self.as_json:
+            print(json.dumps(outcome.as_json()), file=self.stdout, flush=True)
+
+
+def open_lobby(name: str | None, plain: bool, interface: str | None) -> None:
+    names = tuple(filter(None, [clean(name or "", MAX_NAME)]))
+    Manner(Options(Home.default(), names, interface=interface), plain, as_json=False).sit(None)
+
+
+def _names(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    names = tuple(clean(name, MAX_NAME) for name in given)
+    if not all(names):
+        raise click.BadParameter("a name needs at least one visible character.")
+    if len(names) > 5:
+        raise click.BadParameter("no table has more than five seats.")
+    return names
+
+
+def _bots(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [bot.strip() for group in given for bot in group.split(",") if bot.strip()]
+
+
+bots = click.option(
+    "--bots", metavar="A,B", multiple=True, callback=_bots, help="Bots to seat: names or .py files."
+)
+code = click.option("--code", metavar="CODE", help="A private table's code.")
+
+_FLAGS = {
+    "names": click.option(
+        "--name",
+        "names",
+        metavar="NAME",
+        multiple=True,
+        callback=_names,
+        help="Your name. Repeat it for people who share this laptop.",
+    ),
+    "stand_in": click.option(
+        "--as", "stand_in", metavar="BOT", help="Let a bot play your seat, with no screen."
+    ),
+    "record": click.option("--record", type=options.FILE, help="Also write the record here."),
+    "plain": options.plain,
+    "as_json": options.as_json,
+    "move_time": options.move_time,
+    "debug": options.debug,
+    "interface": options.interface,
+    "drop_after": click.option(
+        "--drop-after",
+        type=float,
+        callback=options.seconds,
+        metavar="SECONDS",
+        help="Vote to go on without whoever holds up the game this long.",
+    ),
+    "spectators": click.option(
+        "--spectators",
+        type=click.Choice(["ask", "allow", "refuse"], case_sensitive=False),
+        default="ask",
+        help="What to do when someone asks to watch. With nobody to ask, they are let in.",
+    ),
+}
+
+
+def seated(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the flags of a table but those named, as one `Manner`, its first argument."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def gathered(**given: Any) -> None:
+            flags = {name: given.pop(name) for name in _FLAGS if name not in without}
+            plain, as_json = flags.pop("plain"), flags.pop("as_json")
+            command(Manner(Options(Home.default(), **flags), plain, as_json), **given)
+
+        for name, flag in reversed(_FLAGS.items()):
+            if name not in without:
+                flag(gathered)
+        return gathered
+
+    return decorate

@@ -1,0 +1,86 @@
+"""Results, verdicts and replays as lines of text, or as data."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from p2pcats.app.records import Damaged, Replay, Verified
+from p2pcats.app.scene import Outcome, proved
+from p2pcats.text import counted, listed
+
+
+def result(outcome: Outcome, record: Path | None, *, resumable: bool) -> Iterator[str]:
+    if outcome.verdict == "cheated":
+        yield f"{outcome.culprit} cheated, so the game stops here. {outcome.reason}"
+    elif outcome.verdict == "unfinished":
+        yield "The game is not finished." + " `p2pcats resume` returns to it." * resumable
+    else:
+        yield from outcome.standings()
+        yield f"Game digest, the same for everyone: {outcome.digest}"
+    if record:
+        yield f"The record is in {record}. `p2pcats verify` checks it."
+
+
+def verdict(verified: Verified) -> Iterator[str]:
+    outcome = verified.outcome
+    yield {
+        "fair": f"FAIR. This game of {outcome.title} was played by the rules, from start to end.",
+        "cheated": f"CHEATED. {outcome.culprit} cheated in this game of {outcome.title}.",
+        "unfinished": f"UNFINISHED. This game of {outcome.title} was fair as far as it goes.",
+    }[outcome.verdict]
+    if outcome.reason:
+        yield outcome.reason
+    if verified.house_rules:
+        yield f"House rules: {'; '.join(verified.house_rules)}."
+    yield from outcome.departures
+    if outcome.verdict != "cheated":
+        yield from outcome.standings()
+    yield ""
+    yield "Checked:"
+    yield f"  {counted(verified.signatures, 'signature')}: each made by its player's key."
+    yield from (f"  {line}" for line in proved(outcome.tally))
+    yield ""
+    yield "Keys (a name proves nothing, so compare these with the players' own):"
+    for signer in verified.signers:
+        yield f"  {signer.fingerprint}  {signer.name}{' (on this machine)' * signer.mine}"
+    yield f"Digest: {outcome.digest}"
+
+
+def damaged(damage: Damaged) -> dict[str, Any]:
+    """The usual fields, holding nothing, since a damaged file proves none of them."""
+    empty: dict[str, Any] = {
+        "game": None,
+        "players": [],
+        "scores": [],
+        "winners": [],
+        "dropped": [],
+        "digest": None,
+    }
+    return {**empty, "verdict": "damaged", "reason": str(damage)}
+
+
+def story(replay: Replay) -> Iterator[str]:
+    seen = "a spectator" if replay.seat is None else replay.names[replay.seat]
+    yield f"{replay.game.title}: {listed(replay.names)}, as {seen} saw it."
+    for number in range(len(replay)):
+        moment = replay[number]
+        for event in moment.events:
+            yield from replay.game.narrate(event, replay.names)
+        view = moment.views[replay.seat]
+        if view.legal_moves:
+            # The last line is the prompt for a move.
+            yield from (f"    {line}" for line in replay.game.describe(view, replay.names)[:-1])
+    yield replay.outcome.reason or " ".join(replay.outcome.standings())
+
+
+def story_as_json(replay: Replay) -> str:
+    def entry(number: int) -> dict[str, Any]:
+        moment = replay[number]
+        view = moment.views[replay.seat]
+        return {"events": moment.events, "hand": None if view.seat is None else view.hand}
+
+    moments = msgspec.to_builtins([entry(number) for number in range(len(replay))], enc_hook=str)
+    return json.dumps(replay.outcome.as_json() | {"seat": replay.seat, "moments": moments})

@@ -1,0 +1,72 @@
+"""A whole visit in the plain mode: a name, a table, a game, and perhaps another."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from p2pcats.app import ways
+from p2pcats.app.errand import Errand
+from p2pcats.app.options import Options
+from p2pcats.app.room import Room
+from p2pcats.app.scene import Outcome
+from p2pcats.app.sitting import Sitting
+from p2pcats.text import MAX_NAME, clean
+from p2pcats.ui.plain.console import Console, Left
+from p2pcats.ui.plain.playing import Playing
+from p2pcats.ui.plain.waiting import wait_in
+
+
+async def visit(
+    options: Options,
+    errand: Errand,
+    console: Console,
+    report: Callable[[Outcome, Sitting], None],
+    *,
+    rematches: bool,
+) -> None:
+    """`report` is called as each game ends or is left. Raises `Left` if none was begun."""
+    with console.opened():
+        if not options.names:
+            options = replace(options, names=(await _name(options, console),))
+        place = await errand(options, console.say)
+        while True:
+            sitting = await wait_in(place, console) if isinstance(place, Room) else place
+            outcome = None
+            try:
+                outcome = await Playing(sitting, console).run()
+                report(outcome, sitting)
+                if not (rematches and sitting.people and await _again(console)):
+                    await _part(sitting, console)
+                    return
+                place = await ways.rematch(sitting)
+            except Left:
+                return
+            finally:
+                standing = await sitting.close()
+                if outcome is None and sitting.record:
+                    report(standing, sitting)
+
+
+async def _name(options: Options, console: Console) -> str:
+    settings = options.home.settings()
+    if settings.name or not console.live:
+        return ways.usual_name(options)
+    console.say(f"What is your name? Enter keeps '{ways.usual_name(options)}'.")
+    typed = await console.read()
+    if typed == "quit":
+        raise Left
+    settings.name = clean(typed, MAX_NAME) or ways.usual_name(options)
+    options.home.save_settings(settings)
+    return settings.name
+
+
+async def _again(console: Console) -> bool:
+    console.choices = lambda: ["again"]
+    console.say("Type 'again' for a rematch, or press Enter to leave.")
+    return (await console.read()).strip().lower() in ("again", "a", "rematch", "r")
+
+
+async def _part(sitting: Sitting, console: Console) -> None:
+    await sitting.linger(2)
+    if sitting.needed:
+        console.say("Staying a little, until everyone has the end of the game...")
+        await sitting.linger()
