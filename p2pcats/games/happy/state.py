@@ -406,8 +406,7 @@ class HappyState(State):
                 state.hands[seat] = hidden(self.hands[seat])
                 if self.need is not None and self.colours[seat] != _NO_CARD:
                     state.colours[seat] = slot(0, 0)
-        if not self.drawn_by(viewer):
-            state.drawn = tuple(hidden(self.drawn))
+        state.drawn = tuple(sorted(self.drawn_by(viewer)) or hidden(self.drawn))
         return state
 
     def unseen(self) -> list[int]:
