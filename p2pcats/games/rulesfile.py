@@ -7,6 +7,8 @@ from p2pcats.games.rules import BadRules, Rules, section
 from p2pcats.text import clean
 
 MAX_RULES_FILE = 16_384
+# What editors make of quotes and spaces. No rule holds free text that undoing it could harm.
+_TYPOGRAPHY = str.maketrans("“”‘’\xa0", "\"\"'' ")
 
 
 def read_rules(data: bytes) -> dict[str, Rules]:
@@ -14,7 +16,8 @@ def read_rules(data: bytes) -> dict[str, Rules]:
     if len(data) > MAX_RULES_FILE:
         raise BadRules(f"a rules file holds at most {MAX_RULES_FILE:,} bytes")
     try:
-        document = tomllib.loads(data.decode("utf-8-sig"))
+        lines = data.decode("utf-8-sig").translate(_TYPOGRAPHY).splitlines()
+        document = tomllib.loads("\n".join(lines))
     except UnicodeDecodeError:
         raise BadRules("it is not UTF-8 text; save it again as UTF-8") from None
     except ValueError as error:

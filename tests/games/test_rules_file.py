@@ -36,6 +36,8 @@ def test_every_key_is_optional():
     [
         CLEAN.replace("\n", "\r\n"),
         "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(" ", "\xa0").replace('"1-20"', "“1-20”"),
         CLEAN.upper(),
         CLEAN.replace('"1-20"', '" 1 - 20 "').replace("21-39", "21–39").rstrip(),
     ],
