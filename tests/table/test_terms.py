@@ -1,0 +1,43 @@
+import msgpack
+import pytest
+
+from p2pcats.table.terms import BadTerms, Terms, unused_name
+from tests.tables import make_seats
+
+TERMS, _ = make_seats("trophy", 2)
+VERSION, GAME, RULES, STARTER, (ANN, BO) = msgpack.unpackb(TERMS.raw)
+
+
+def written(protocol=VERSION, game=GAME, rules=RULES, starter=STARTER, players=(ANN, BO)):
+    return msgpack.packb([protocol, game, rules, starter, players])
+
+
+def test_any_change_makes_another_table():
+    assert Terms(written()).id == TERMS.id
+    changes = [{"starter": 1}, {"players": [BO, ANN]}, {"rules": RULES | {"rounds": 9}}]
+    assert len({TERMS.id, *(Terms(written(**change)).id for change in changes)}) == 4
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"protocol": 2}, "protocol 2"),
+        ({"game": "poker"}, "no game called"),
+        ({"rules": {"rounds": 1}}, "do not spell out"),
+        ({"starter": 2}, "no seat"),
+        ({"players": [ANN]}, "2 to 5 players"),
+        ({"players": [ANN, ["Ann", *BO[1:]]]}, "same name or key"),
+        ({"players": [ANN, ["Bo", *ANN[1:]]]}, "same name or key"),
+        ({"players": [ANN, ["Bo", b"\1" + bytes(31), *BO[2:]]]}, "not a real key"),
+        ({"players": [ANN, ["B" * 21, *BO[1:]]]}, "cannot be read"),
+    ],
+)
+def test_terms_that_cannot_be_played_are_refused(change, complaint):
+    with pytest.raises(BadTerms, match=complaint):
+        Terms(written(**change))
+
+
+def test_names_that_look_alike_are_shown_apart():
+    twin = ["a\u202enn\x07", *BO[1:]]
+    assert Terms(written(players=[ANN, twin])).names == ("Ann", "ann 2")
+    assert unused_name("x" * 20, ["X" * 20]) == "x" * 18 + " 2"
