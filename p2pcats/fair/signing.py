@@ -3,7 +3,7 @@
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from p2pcats.fair.group import check_point
+from p2pcats.fair.group import IDENTITY, check_point
 from p2pcats.fair.hashing import digest
 
 
@@ -25,6 +25,9 @@ def check_signing_key(public: bytes) -> None:
 
 def is_signed(public: bytes, purpose: str, data: bytes, signature: bytes) -> bool:
     """Whether the signature holds. That means little unless the key passed `check_signing_key`."""
+    if signature.startswith(IDENTITY):
+        # OpenSSL accepts this R and libsodium does not, and all verifiers must read one log.
+        return False
     message = digest("signature", purpose, data)
     try:
         Ed25519PublicKey.from_public_bytes(public).verify(signature, message)

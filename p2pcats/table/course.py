@@ -5,7 +5,7 @@ the outcome. It holds public facts only. What must stay true:
 
 - A check changes nothing. Only a step that all its speakers have completed has an effect.
 - A deck is drawn from only after every seat's shuffle of it has been checked.
-- No step asks a seat for its share of a card that it is being dealt.
+- No step asks a seat for its share of a card that it is being dealt, and no pile outlives a drop.
 """
 
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
@@ -105,6 +105,8 @@ class Course:
         self.draw = 0
         self._commitments = commitments
         self.sealed_moves = {}
+        # Some seats may have given shares for a deal that is now cancelled.
+        self._piles = {}
         self.state.drop(leavers)
         yield from self._play()
 

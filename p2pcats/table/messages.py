@@ -7,7 +7,9 @@ from p2pcats.fair import SigningKey, digest, is_signed
 from p2pcats.table.wire import Count, Fields, Hash, Malformed, pack, unpack
 
 MAX_MESSAGE = 16_384
-MARK = 8
+# How much of a hash peers compare. Two logs with one mark would hide a fork, so it must be too
+# long for a birthday search.
+MARK = 16
 _SIGNATURE = 64
 
 

@@ -93,8 +93,11 @@ class Outcome:
         if blame := referee.blame:
             for step in referee.steps[blame.step : blame.step + 1]:
                 now = subject(step.asked, step.need)
-            reason = f"At step {blame.step}, {now}, {names[blame.seat]} {blame.reason}."
             culprit = names[blame.seat]
+            reason = f"{culprit} {blame.reason}."
+            # A drop carries the number of its epoch's first step, whenever it was signed.
+            if not (blame.evidence and blame.evidence.kind == messages.Drop.kind):
+                reason = f"At step {blame.step}, {now}, {reason}"
             return replace(outcome, verdict="cheated", winners=(), culprit=culprit, reason=reason)
         if not referee.finished:
             missing = listed([names[seat] for seat in referee.awaited()])

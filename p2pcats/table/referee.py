@@ -66,6 +66,7 @@ class Referee:
         self.finished = False
         self._learnt: dict[int, Any] = {}
         self._places: dict[object, bytes] = {}
+        self._last_spoke: dict[int, int] = {}  # by seat, the step
         self._script = self.course.from_the_start()
         self.call = next(self._script)
 
@@ -91,10 +92,16 @@ class Referee:
         for number in range(step, len(self.steps)):
             yield from self.steps[number].messages
         yield from self.pending.values()
-        yield from self.loose()
+        yield from self._aside()
 
     def loose(self) -> list[Message]:
-        """What is held outside any step: the drops signed so far, and the evidence."""
+        """What even a longer log may lack: the drops signed so far, and the evidence.
+
+        Of two messages for one place, the longer log may hold either, so both are evidence.
+        """
+        return [*(self.pending.values() if self.blame else ()), *self._aside()]
+
+    def _aside(self) -> list[Message]:
         evidence = [self.blame.evidence] if self.blame and self.blame.evidence else []
         return [message for message, _ in self.drops.values()] + evidence
 
@@ -113,6 +120,8 @@ class Referee:
             self.blame = Blame(message.seat, message.step, _charge(message, foul), message)
         except Concealed as concealed:
             self.blame = Blame(concealed.seat, len(self.steps) - 1, str(concealed), None)
+            # The log ends with this step, and a record may hold nothing after its end.
+            self.drops = {}
         return True
 
     def _belongs(self, message: Message) -> bool:
@@ -135,12 +144,15 @@ class Referee:
             self.drops[seat] = message, self._check_drop(message)
         elif message.step < len(self.steps) or seat not in self.call.speakers:
             raise Foul("it was made out of turn")
+        elif seat in self.drops and message.step > self.drops[seat][1].steps:
+            raise Foul("the same key had signed a drop, and so promised to add nothing")
         elif message.kind != self.call.body.kind:
             raise Foul(f"the step called for a {self.call.body.kind} message")
         else:
             body = message.body(self.call.body)
             self._learnt[seat] = self.call.check(seat, self.context(seat), body)
             self.pending[seat] = message
+            self._last_spoke[seat] = message.step
         self._places[message.place] = message.id
         if not self.awaited():
             self._complete_step()
@@ -178,6 +190,9 @@ class Referee:
             raise Foul("it does not belong to this epoch")
         if message.seat in drop.leavers or not may_drop(self.course.state.seats, drop.leavers):
             raise Foul("those who stay must include the signer, and be a majority")
+        if drop.steps < self._last_spoke.get(message.seat, 0):
+            # Otherwise a majority could erase whole rounds, even from their victim's record.
+            raise Foul("it leaves out steps that the same key had built on")
         return drop
 
     def _drop_if_agreed(self) -> None:

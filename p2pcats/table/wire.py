@@ -38,6 +38,7 @@ def unpack(data: bytes, kind: Any) -> Any:
             max_bin_len=len(data),
             max_ext_len=0,
             ext_hook=_no_extensions,
+            object_pairs_hook=_distinct_keys,
         )
         return msgspec.convert(value, kind, builtin_types=(bytes,))
     except (ValueError, msgpack.UnpackException, msgspec.ValidationError):
@@ -61,3 +62,12 @@ def unframed(data: bytes) -> Iterator[bytes]:
 
 def _no_extensions(code: int, data: bytes) -> NoReturn:
     raise ValueError("extension types are not used")
+
+
+def _distinct_keys(pairs: Iterable[tuple[object, object]]) -> dict[object, object]:
+    """Readers disagree on which of two entries counts, and could then play by different rules."""
+    listed = list(pairs)
+    table = dict(listed)
+    if len(table) != len(listed):
+        raise ValueError("a key is given twice")
+    return table

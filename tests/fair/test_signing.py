@@ -1,6 +1,9 @@
+import hashlib
+
 import pytest
 
 from p2pcats.fair import BadProof, SigningKey, check_signing_key, digest, is_signed
+from p2pcats.fair.group import IDENTITY, multiply_base, write_scalars
 from tests.fair.hostile import BAD_POINTS, replaced, scalar_unreduced, wrong_lengths
 
 KEY = SigningKey(digest("seed"))
@@ -23,6 +26,19 @@ def test_a_malformed_signature_is_no_signature():
         *(replaced(SIGNATURE, 0, point) for point in BAD_POINTS.values()),
     ]
     assert not any(is_signed(KEY.public, "move", b"knock", signature) for signature in forged)
+
+
+def test_a_signature_that_libraries_disagree_on_is_refused():
+    public, message = multiply_base(7), digest("signature", "move", b"knock")
+
+    def signed_with(nonce):
+        r = multiply_base(nonce)
+        k = int.from_bytes(hashlib.sha512(r + public + message).digest(), "little")
+        return r + write_scalars(nonce + k * 7)
+
+    assert is_signed(public, "move", b"knock", signed_with(1))
+    assert signed_with(0).startswith(IDENTITY)
+    assert not is_signed(public, "move", b"knock", signed_with(0))
 
 
 @pytest.mark.parametrize("name", BAD_POINTS)
