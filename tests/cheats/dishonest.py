@@ -1,0 +1,129 @@
+"""Seats that sign properly and lie, and what every honest player must then conclude."""
+
+from msgspec.structs import replace
+
+from p2pcats import fair
+from p2pcats.fair import mix_proof
+from p2pcats.fair.cards import write_deck
+from p2pcats.fair.mixing import apply_mix, choose_mix
+from p2pcats.games.trophy import DECK
+from p2pcats.table import messages
+from p2pcats.table.messages import Message, Payload
+from p2pcats.table.outcome import Outcome
+from p2pcats.table.record import read_record, write_record
+from p2pcats.table.repair import Sync, status_of
+from p2pcats.table.seat import Seat
+from p2pcats.table.wire import pack, unpack
+from tests.tables import NAMES, Table, link
+
+CHEAT = 1
+SECRET = fair.digest("a cheat's own secret")
+
+
+def forger(kind, forge, base=Seat):
+    """A seat that replaces its first `kind` of body for which `forge` returns another."""
+
+    class Forger(base):
+        forged = None
+
+        def sign(self, referee, body):
+            if self.forged or not isinstance(body, kind):
+                return super().sign(referee, body)
+            if (false := forge(self, referee, body)) is None:
+                return super().sign(referee, body)
+            self.forged = super().sign(referee, false)
+            return self.forged
+
+    return Forger
+
+
+def play(game, kind, **options):
+    """Three nodes. Seat 2 hears the cheat only through seat 0, so evidence has to travel."""
+    table = Table.apart(game, 3, kinds={**options.pop("kinds", {}), CHEAT: kind}, **options)
+    table.cut = {(CHEAT, 2)}
+    return table.run()
+
+
+def assert_refused_on_arrival(table, reason):
+    forged = table.nodes[CHEAT].seats[CHEAT].forged
+    assert_named(table, reason)
+    for node in honest(table):
+        assert node.referee.blame.evidence.id == forged.id
+        assert len(node.referee.steps) == forged.step
+
+
+def assert_named(table, reason, cheat=CHEAT):
+    for node in honest(table, cheat):
+        outcome = recorded(node.referee)
+        assert (outcome.verdict, outcome.culprit) == ("cheated", NAMES[cheat])
+        assert reason in outcome.reason
+        assert outcome.winners == ()
+
+
+def assert_nobody_named(table, verdict):
+    for node in honest(table):
+        outcome = recorded(node.referee)
+        assert (outcome.verdict, outcome.culprit) == (verdict, None)
+
+
+def recorded(referee):
+    """The outcome, which must be the same live and from the record."""
+    outcome = Outcome.of(read_record(write_record(referee)))
+    assert outcome == Outcome.of(referee)
+    return outcome
+
+
+def honest(table, cheat=CHEAT):
+    return [node for node in table.nodes if cheat not in node.seats]
+
+
+def paused(game, body, players=3, **options):
+    """A table at the first step that calls for `body`: every node is there, and none has spoken."""
+    table = Table.apart(game, players, **options)
+    table.run(until=lambda: any(node.referee.call.body is body for node in table.nodes))
+    while table.exchange():
+        pass
+    assert all(node.referee.call.body is body and not node.referee.pending for node in table.nodes)
+    return table
+
+
+def seat_of(table, number):
+    return table.nodes[number].seats[number]
+
+
+def resigned(seat, message, /, **changes):
+    """The message with some fields of its payload changed, properly signed by `seat`."""
+    payload = unpack(message.signed.payload, Payload)
+    return Message.sign(seat.identity, replace(payload, **changes))
+
+
+def tell(table, receiver, *said, sender=CHEAT):
+    """Hand messages to one node, through real bytes."""
+    status = status_of(table.nodes[sender].referee, [])
+    sync = Sync(status, tuple(message.signed.raw for message in said), ())
+    table.nodes[receiver].receive(link(sender), unpack(pack(sync), Sync))
+
+
+def shuffled(seat, referee, tamper=lambda cards: cards, order=None, context=None):
+    """A shuffle whose cards are tampered with, and which the honest prover then vouches for."""
+    context = context or referee.context(seat.number)
+    key, deck = referee.course.deck_key(), referee.call.cards[seat.number]
+    mix = choose_mix(context, key, deck, SECRET)
+    mix = mix._replace(order=order or mix.order)
+    cards = tamper(apply_mix(key, deck, mix))
+    return messages.Mix(write_deck(cards), mix_proof.prove(context, key, deck, cards, mix, SECRET))
+
+
+def stacking(top):
+    """A seat whose true shuffles, if all seats are like it, put these trophy cards on top."""
+    places = {str(card): place for place, card in enumerate(DECK)}
+    order = [places.pop(name) for name in top.split()] + list(places.values())
+
+    class Stacker(Seat):
+        def speak(self, referee):
+            if referee.call.body is not messages.Mix:
+                return super().speak(referee)
+            mine = order if self.number == 0 else sorted(order)
+            return self.sign(referee, shuffled(self, referee, order=mine))
+
+    return Stacker

@@ -1,0 +1,155 @@
+"""Show that each check matters: `python tests/cheats/mutations.py [PART OF A PATH OR CHECK]`.
+
+Removes the checks in fair/ and table/ from a scratch copy, one at a time, and demands a failing
+test for each. A check is a call of `check_*` made for its refusal alone, each reason in an `if`
+that raises or that turns something received away, and each entry in OTHERS.
+"""
+
+import ast
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+SECONDS = 900
+RECEIVERS = {"receive", "_belongs"}
+
+# By module, the tests most likely to object. The others run only if these do not.
+LIKELY = {
+    "commitments": ["fair/test_commitments.py"],
+    "keys": ["fair/test_keys.py"],
+    "mix_proof": ["fair/test_mixing.py"],
+    "mixing": ["fair/test_mixing.py"],
+    "signing": ["fair/test_signing.py"],
+    "course": ["cheats/test_moves.py", "cheats/test_commitments.py"],
+    "messages": ["table/test_record.py"],
+    "poll": ["cheats/test_framing.py"],
+    "record": ["table/test_record.py"],
+    "referee": ["cheats/test_drops.py", "cheats/test_framing.py"],
+    "seat": ["cheats/test_moves.py"],
+    "terms": ["table/test_wire.py", "cheats/test_framing.py"],
+    "wire": ["table/test_wire.py", "table/test_record.py"],
+}
+SUITES = [["fair"], ["cheats", *(f"table/test_{n}.py" for n in ("record", "wire", "secrecy"))]]
+
+# Checks of other shapes: (file, text, the text without the check).
+OTHERS = [
+    ("fair/signing.py", "Error):\n        return False", "Error):\n        return True"),
+    ("fair/signing.py", "signature.startswith(IDENTITY)", "False"),
+    ("fair/signing.py", 'digest("signature", purpose, data)', 'digest("signature", data)'),
+    ("fair/hashing.py", " if n < limit", ""),
+    ("fair/commitments.py", '"commit", context, ', '"commit", '),
+    ("fair/mix_proof.py", '"shuffle/statement", context, ', '"shuffle/statement", '),
+    ("fair/mix_proof.py", "[t1, t2, ", "[t2, "),
+    ("fair/mix_proof.py", "[t1, t2, ", "[t1, "),
+    ("fair/mix_proof.py", "t3, t4a, t4b, ", "t4a, t4b, "),
+    ("fair/mix_proof.py", "t3, t4a, t4b, ", "t3, t4b, "),
+    ("fair/mix_proof.py", "t3, t4a, t4b, ", "t3, t4a, "),
+    ("fair/keys.py", '"key/statement", context, ', '"key/statement", '),
+    ("fair/keys.py", '"shares/statement", context, ', '"shares/statement", '),
+    ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, draw"),
+    ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, seat"),
+    ("table/course.py", "        self._piles = {}\n", ""),
+    ("table/referee.py", '"context", self.terms.id, ', '"context", '),
+    ("table/referee.py", "len(self.steps), seat)", "seat)"),
+    ("table/referee.py", "len(self.steps), seat)", "len(self.steps))"),
+    ("table/referee.py", "return message.epoch == self.course.epoch", "return True"),
+    ("table/referee.py", "message.epoch == step.epoch and ", ""),
+    ("table/referee.py", " and not cancelled", ""),
+    ("table/referee.py", "listed_once and ", ""),
+    ("table/referee.py", "0 < 2 * len(leavers)", "2 * len(leavers)"),
+    ("table/referee.py", "2 * len(leavers) < len(seats)", "2 * len(leavers)"),
+    ("table/referee.py", "len(agreed) + len(leavers) == len(self.course.state.seats)", "True"),
+    ("table/referee.py", "self.heads[drop.steps : drop.steps + 1] == [drop.head]", "True"),
+    ("table/referee.py", "*(self.pending.values() if self.blame else ()), ", ""),
+    ("table/referee.py", "after its end.\n            self.drops = {}", "after its end."),
+    ("table/poll.py", 'signed.is_from(referee.terms.players[ballot.seat].key, "ballot")', "True"),
+    ("games/trophy/state.py", "self._withholder(self.hands)) is not None", "None) is not None"),
+]
+
+
+def checks(tree):
+    """Yield (node, the code that disarms it)."""
+    receiving = {
+        node
+        for function in ast.walk(tree)
+        if isinstance(function, ast.FunctionDef) and function.name in RECEIVERS
+        for node in ast.walk(function)
+    }
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            if ast.unparse(node.value.func).rpartition(".")[2].startswith("check"):
+                yield node, "pass"
+        elif isinstance(node, ast.If):
+            last = node.body[-1]
+            turns_away = node in receiving and ast.unparse(last) in ("return", "return False")
+            if isinstance(last, ast.Raise) or turns_away:
+                either = isinstance(node.test, ast.BoolOp) and isinstance(node.test.op, ast.Or)
+                for reason in node.test.values if either else [node.test]:
+                    yield reason, "False"
+
+
+def mutants(package):
+    """Yield (path, what is removed, the source without it)."""
+    for path in sorted([*package.glob("fair/*.py"), *package.glob("table/*.py")]):
+        source = path.read_bytes()
+        lines = source.splitlines(keepends=True)
+        for node, disarmed in checks(ast.parse(source)):
+            start = len(b"".join(lines[: node.lineno - 1])) + node.col_offset
+            end = len(b"".join(lines[: node.end_lineno - 1])) + node.end_col_offset
+            yield path, ast.unparse(node), source[:start] + disarmed.encode() + source[end:]
+    for name, text, without in OTHERS:
+        source = (package / name).read_text()
+        if text not in source:
+            raise SystemExit(f"{name} no longer holds {text!r}: bring OTHERS up to date")
+        yield package / name, f"{text!r} -> {without!r}", source.replace(text, without).encode()
+
+
+def objection(scratch, tests, flags=("-B",)):
+    """The first of these tests to fail, if any. -B keeps a mutant's bytecode from outliving it."""
+    command = [sys.executable, *flags, "-m", "pytest", "-xq", "--tb=no", "-p", "no:cacheprovider"]
+    run = subprocess.run(
+        [*command, "-p", "pytest_timeout", *(f"tests/{test}" for test in tests)],
+        cwd=scratch,
+        env={**os.environ, "PYTHONPATH": str(scratch), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        capture_output=True,
+        text=True,
+        timeout=SECONDS,
+    )
+    failed = [line for line in run.stdout.splitlines() if line.startswith(("FAILED", "ERROR"))]
+    if run.returncode and not failed:
+        raise SystemExit(run.stdout + run.stderr)
+    return failed[0].split(" - ")[0] if failed else None
+
+
+def main(*wanted):
+    survivors = tried = 0
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        for name in ("p2pcats", "tests"):
+            shutil.copytree(ROOT / name, scratch / name, ignore=lambda *_: ["__pycache__"])
+        shutil.copy(ROOT / "pyproject.toml", scratch)
+        if failed := objection(scratch, [test for suite in SUITES for test in suite], flags=()):
+            raise SystemExit(f"with every check in place: {failed}")
+        for path, check, mutant in list(mutants(scratch / "p2pcats")):
+            name = f"{path.parent.name}/{path.name}: {check}"
+            if wanted and not any(part in name for part in wanted):
+                continue
+            suites = [LIKELY.get(path.stem), *SUITES[path.parent.name != "fair" :]]
+            original = path.read_bytes()
+            path.write_bytes(mutant)
+            failures = (objection(scratch, suite) for suite in suites if suite)
+            failed = next(filter(None, failures), None)
+            path.write_bytes(original)
+            print(f"{name}\n    {failed or 'SURVIVED'}", flush=True)
+            tried += 1
+            survivors += not failed
+    print(f"{tried} checks removed, {survivors} unnoticed")
+    return bool(survivors)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
