@@ -65,9 +65,12 @@ class Unfinished:
     mine: tuple[str, ...]
     played: float
 
+    @property
+    def when(self) -> str:
+        return time.strftime("%d %b %H:%M", time.localtime(self.played))
+
     def __str__(self) -> str:
-        when = time.strftime("%d %b %H:%M", time.localtime(self.played))
-        return f"{self.title}: {', '.join(self.players)} ({when})"
+        return f"{self.title}: {', '.join(self.players)} ({self.when})"
 
 
 class Journal:

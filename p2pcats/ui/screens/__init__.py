@@ -1,0 +1,33 @@
+"""The full-screen application.
+
+`terminal` shows a stack of `screen`s, each drawn on a `canvas`. `visit` says which comes when.
+A game's own drawing and keys are one file in `boards`; the rest knows no game.
+"""
+
+from typing import TYPE_CHECKING
+
+from p2pcats.app.errand import Errand
+from p2pcats.app.options import Options
+from p2pcats.ui.screens.terminal import Terminal
+from p2pcats.ui.screens.visit import Visit
+
+if TYPE_CHECKING:
+    from p2pcats.app.records import Replay
+    from p2pcats.app.sitting import Sitting
+
+__all__ = ["replay", "run"]
+
+
+async def run(options: Options, errand: Errand | None) -> "Sitting | None":
+    """Go to a table, or with no errand to the lobby. Return the last game that was sat at."""
+    terminal = Terminal()
+    visit = Visit(terminal, options)
+    await terminal.run(visit.make(errand))
+    return visit.sitting
+
+
+async def replay(game: "Replay") -> None:
+    from p2pcats.ui.screens.replaying import Replaying
+
+    terminal = Terminal()
+    await terminal.run(terminal.show(Replaying(game)))

@@ -1,0 +1,76 @@
+"""Things to read at a table: the rules, why the game is fair, and how somebody cheated."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from p2pcats.app.scene import Outcome, Tally, proved
+from p2pcats.games import Game
+from p2pcats.games.rules import Rules
+from p2pcats.text import counted
+from p2pcats.ui.screens import ink
+from p2pcats.ui.screens.canvas import Action
+from p2pcats.ui.screens.dialogs import Page, Reader
+from p2pcats.ui.screens.keys import Key
+from p2pcats.ui.screens.terminal import Terminal
+from p2pcats.ui.screens.typeset import Text
+
+_WHY_FAIR = (
+    "There is no dealer to trust. Every laptop shuffles the cards in secret, one after another, "
+    "so nobody knows the order. Each card is locked, and only its owner can unlock it.",
+    "Every laptop adds a secret number to each roll or draw. Cards picked at the same time are "
+    "sealed before any is opened.",
+    "Each step comes with a proof, which this laptop checks. A false one stops the game and "
+    "names the cheat, even if all the others are in on it.",
+)
+
+
+def keys(terminal: Terminal, *, rules: Page, points: Page, log: Page, fairness: Page) -> list[Key]:
+    def reading(title: str, page: Page) -> Action:
+        return lambda: terminal.show(Reader(title, page, from_the_end=page is log))
+
+    return [
+        Key("?", "rules", reading("How to play", rules)),
+        Key("p", "points", reading("Score sheet", points)),
+        Key("l", "log", reading("History", log)),
+        Key("f", "fairness", reading("Why nobody can cheat", fairness)),
+    ]
+
+
+def _spaced(paragraphs: Sequence[Text]) -> list[Text]:
+    return [line for paragraph in paragraphs for line in (paragraph, "")]
+
+
+def rules(game: Game, house: Rules, players: int) -> list[Text]:
+    changes = house.changes(players)
+    extra: list[Text] = [[(ink.BOLD, f"House rules: {'; '.join(changes)}.")]] if changes else []
+    keys = (
+        "The keys that work now are always at the bottom of the screen. You can click them too. "
+        "Click a card to choose it, and again to play it. The b key turns the bell off and on."
+    )
+    return [*_spaced([*extra, *game.rulebook(house)]), [(ink.QUIET, keys)]]
+
+
+def status(tally: Tally, players: int) -> str:
+    shuffled = f"✓ shuffled by {'both' if players == 2 else f'all {players}'} · " * bool(
+        tally.decks
+    )
+    return f"{shuffled}{counted(tally.proofs, 'proof')} checked"
+
+
+def fairness(tally: Tally, words: str | None) -> list[Text]:
+    checked = [f"✓ {line}" for line in proved(tally)] or ["Nothing has been dealt yet."]
+    page = [*_spaced(_WHY_FAIR), [(ink.ACCENT, "Checked in this game")], *checked]
+    if words:
+        why = "If every screen shows the same words, no stranger is sitting in between."
+        page += ["", [(ink.ACCENT, f"Table words: {words}")], why]
+    return page
+
+
+def cheating(outcome: Outcome, record: Path | None) -> list[Text]:
+    evidence = (
+        "They signed it with their own key, so this is not bad luck or bad Wi-Fi. "
+        "Nobody wins this game."
+    )
+    kept = f"The proof is in {record}. Anyone can check it with `p2pcats verify`." if record else ""
+    headline = [(ink.ALERT, f" {outcome.culprit} cheated, so the game stops here. "), ("", "")]
+    return _spaced([headline, outcome.reason or "", evidence, kept])

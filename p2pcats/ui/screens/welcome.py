@@ -1,0 +1,57 @@
+"""The first screen of all, and the loading that waits until a screen is up."""
+
+import asyncio
+import importlib
+
+from p2pcats.app.home import Home
+from p2pcats.app.options import Options
+from p2pcats.text import MAX_NAME
+from p2pcats.ui.screens import ink
+from p2pcats.ui.screens.dialogs import Ask
+from p2pcats.ui.screens.terminal import Terminal
+
+
+async def load(terminal: Terminal) -> None:
+    """Import all that a game needs, on a thread, so that keys work in the meantime."""
+    await terminal.painted()
+    for module in ("p2pcats.app.ways", "p2pcats.ui.screens.table"):
+        await asyncio.to_thread(importlib.import_module, module)
+
+
+def remember_name(home: Home, name: str) -> None:
+    settings = home.settings()
+    settings.name = name
+    home.save_settings(settings)
+
+
+class Welcome(Ask):
+    """Asks for a name, and remembers it."""
+
+    def __init__(self, options: Options) -> None:
+        question = [(ink.BOLD, "Hello! What is your name?")]
+        super().__init__("p2pcats", question, "The other players will see it.", limit=MAX_NAME)
+        self._options = options
+
+    async def live(self) -> None:
+        self._paragraphs.append(f"Or just press Enter to be {await self._usual_name()}.")
+
+    def finish(self, answer: str | None) -> None:
+        if answer is None:
+            super().finish(None)
+        elif answer:
+            self._remember(answer)
+        else:
+            self.spawn(self._take_usual_name())
+
+    async def _take_usual_name(self) -> None:
+        self._remember(await self._usual_name())
+
+    async def _usual_name(self) -> str:
+        await load(self.terminal)
+        from p2pcats.app.ways import usual_name
+
+        return usual_name(self._options)
+
+    def _remember(self, name: str) -> None:
+        remember_name(self._options.home, name)
+        super().finish(name)
