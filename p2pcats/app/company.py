@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from p2pcats.app.engine import Engine
 from p2pcats.app.journal import Setup
@@ -51,8 +51,6 @@ class Company:
         wake: Callable[[], None],
     ) -> None:
         self.line = line
-        #: For each peer that has said what it holds, whether its game is over.
-        self.done: dict[bytes, bool] = {}
         #: The links that have opened a waiting room for a rematch.
         self.offers: set[bytes] = set()
         self.over = False
@@ -65,6 +63,8 @@ class Company:
         self._remark = remark
         self._wake = wake
         self._alive = dict.fromkeys(self.others, time.monotonic())
+        self._done: dict[bytes, bool] = {}  # for each peer that has said what it holds
+        self._finished: set[bytes] = set()  # by their own word, or another player's
         self._spectators: dict[bytes, float] = {}  # and when each was let in
         self._knocks: dict[bytes, tuple[str, float]] = {}
         self._refused: deque[bytes] = deque(maxlen=64)
@@ -96,13 +96,14 @@ class Company:
         if moved := {seat: new for seat, new in addresses.items() if known.get(seat) != new}:
             known |= moved
             self._engine.remember(moved)
-        if not self._setup.places:
-            return
-        silences = tuple(int(min(self.silence(key), 3600) * 1000) for key in self.links)
-        for key in (*self.others, *self._spectators):
-            if key not in self.done:
-                self._invite(key)
-            self.line.send(key, Heard(silences, tuple(self.watching())))
+        for key in {*self.others, *self._spectators} - self._done.keys():
+            self._invite(key)
+        self._gossip()
+
+    def note(self, over: bool, done: dict[bytes, bool]) -> None:
+        """Take in whether our game is over, and whose else is."""
+        self.over, self._done = over, done
+        self._finish(key for key, finished in done.items() if finished)
 
     def silence(self, key: bytes) -> float:
         """Seconds since any player heard from a seat's link."""
@@ -131,10 +132,26 @@ class Company:
                 self._wake()
 
     def _invite(self, key: bytes) -> None:
-        addresses = tuple(self.line.station.address(link) for link in self.links)
-        self.line.send(key, Start(self._terms.raw, addresses))
+        if self._setup.places:
+            addresses = tuple(self.line.station.address(link) for link in self.links)
+            self.line.send(key, Start(self._terms.raw, addresses))
+
+    def _tell_everyone(self, packet: Packet) -> None:
+        for key in (*self.others, *self._spectators) if self._setup.places else ():
+            self.line.send(key, packet)
+
+    def _gossip(self) -> None:
+        silences = tuple(int(min(self.silence(key), 3600) * 1000) for key in self.links)
+        self._tell_everyone(Heard(silences, tuple(self._finished), tuple(self.watching())))
+
+    def _finish(self, keys: Iterable[bytes]) -> None:
+        if news := self.others.intersection(keys) - self._finished:
+            self._finished |= news
+            # At once, since we may be about to leave.
+            self._gossip()
 
     def _heard(self, heard: Heard) -> None:
+        self._finish(heard.finished)
         now = time.monotonic()
         for key, milliseconds in zip(self.links, heard.silences, strict=False):
             if key in self._alive:
@@ -222,9 +239,7 @@ class Company:
             return False
         self._said.append(saying.nonce)
         self._remark(Remark(saying.seat, clean(saying.text)))
-        if self._setup.places:
-            for key in (*self.others, *self._spectators):
-                self.line.send(key, chat)
+        self._tell_everyone(chat)
         return True
 
     # Parting.
@@ -236,6 +251,7 @@ class Company:
         """
         playing = {self.links[seat] for seat in seats}
         return any(
-            not done and (key in playing or self.line.station.silence(key) < AWAY_AFTER)
-            for key, done in self.done.items()
+            key in playing or self.line.station.silence(key) < AWAY_AFTER
+            for key, done in self._done.items()
+            if not done and key not in self._finished
         )

@@ -75,7 +75,11 @@ class Nearby:
         groups: dict[bytes, list[Sighting]] = {}
         for sighting, _ in self._seen.values():
             groups.setdefault(_identity(sighting), []).append(sighting)
-        return [_listing(identity, tuple(group)) for identity, group in groups.items()]
+        return [
+            # Doors are tried in this order, so an address that was asked for comes first.
+            _listing(identity, tuple(sorted(group, key=self._was_asked, reverse=True)))
+            for identity, group in groups.items()
+        ]
 
     def trouble(self) -> list[str]:
         """What to say to someone who has seen no table for a few seconds."""
@@ -118,13 +122,15 @@ class Nearby:
             if _is_address(target):
                 raise
 
+    def _was_asked(self, sighting: Sighting) -> bool:
+        return sighting.address in self._asked or (sighting.address[0], None) in self._asked
+
     def _matching(self, target: str | None, to_play: bool, private: bool) -> list[Listing]:
         def meant(table: Listing) -> bool:
             if target is None:
                 return not (to_play and table.playing)
-            places = {(s.address[0], p) for s in table.sightings for p in (s.address[1], None)}
             named = clean(target).casefold() in (table.name.casefold(), table.id)
-            return named or bool(places & self._asked)
+            return named or self._was_asked(table.sightings[0])
 
         found = [table for table in self.tables if meant(table)]
         # Each preference narrows the field only if some table meets it.

@@ -65,9 +65,12 @@ class Start(Fields, frozen=True, tag="start"):
 
 
 class Heard(Fields, frozen=True, tag="heard"):
-    """Every second in play: milliseconds since anyone heard each seat, and who is watching."""
+    """Every second in play: what a peer that cannot reach everyone would otherwise not know."""
 
+    #: By seat, the milliseconds since anyone heard it.
     silences: Annotated[tuple[Count, ...], _Seats]
+    #: The links of the seats that are known to have the end of the game.
+    finished: Annotated[tuple[Hash, ...], _Seats]
     spectators: Annotated[tuple[Hash, ...], Meta(max_length=MAX_SPECTATORS)]
 
 

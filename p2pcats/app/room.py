@@ -44,6 +44,11 @@ class Room(ABC):
     def port(self) -> int | None:
         return self.line.station.port if self.line else None
 
+    @property
+    def addresses(self) -> list[str]:
+        """Each HOST:PORT by which someone who sees no beacons could join."""
+        return [f"{ip}:{port}" for ip, port in self.line.station.addresses()] if self.line else []
+
     async def sitting(self) -> Sitting:
         """Wait for the game to start. Raise a `Problem` if it will not start for us."""
         return await asyncio.shield(self._started)

@@ -233,9 +233,9 @@ class Sitting:
         before, now = self.progress, shift.progress
         self.progress, self._views = now, shift.views
         if self.company:
-            self.company.done, self.company.over = shift.done, now.outcome is not None
             for key, sync in shift.outgoing:
                 self.company.line.send(key, sync)
+            self.company.note(now.outcome is not None, shift.done)
         if now.head != before.head:
             self.moved_at = time.monotonic()
             self._taken.clear()

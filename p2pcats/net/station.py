@@ -152,6 +152,12 @@ class Station:
         link = self._links.get(key)
         return link.address if link else None
 
+    def addresses(self) -> list[Address]:
+        """Return where others can reach this station, loopback only if there is nothing else."""
+        interfaces = self._radio.interfaces
+        outward = [each for each in interfaces if not each.loopback]
+        return [(each.ip, self.port) for each in outward or interfaces]
+
     def trouble(self) -> list[str]:
         """Return sentences for someone who has heard nobody for a few seconds."""
         return explain(self._radio, self.port)

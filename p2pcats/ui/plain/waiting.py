@@ -25,7 +25,9 @@ async def wait_in(room: Room, console: Console) -> Sitting:
     console.choices = lambda: ["start", "bot greedy", "bot search", "first lots", "quit"]
     if isinstance(room, HostRoom) and room.line and not started.done():
         code = f" --code {room.code}" if room.code else ""
-        console.say(f"The table is open on port {room.port}. Others type: p2pcats join{code}")
+        console.say(f"The table is open. Others type: p2pcats join{code}")
+        if room.addresses:
+            console.say(f"If they do not see it, they add: {' or '.join(room.addresses)}")
         if console.live:
             console.say(_COMMANDS)
     roster = warning = None

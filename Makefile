@@ -1,0 +1,30 @@
+# `make play` and `make test` need only Python 3.11 or newer. Both set up .venv first.
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: play test lint
+
+play: .venv/play
+	@$(BIN)/p2pcats $(ARGS)
+
+# More workers than cores, as the network tests mostly wait.
+test: .venv/dev
+	$(BIN)/pytest -q --numprocesses 4 --dist worksteal $(ARGS)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/play: pyproject.toml | $(BIN)/pip
+	@echo "Setting up. This happens once."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+	@touch $@ .venv/play
