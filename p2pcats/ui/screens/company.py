@@ -36,7 +36,7 @@ def news(sitting: Sitting) -> Iterator[Text]:
         verb = "vote" if voters[1:] else "votes"
         yield f"{named(sitting, voters)} {verb} to go on without {named(sitting, leavers)}."
     if _vote_is_due(sitting):
-        yield "You can wait, or press v to vote. It takes all who stay to go on."
+        yield "You can wait, or press v to vote. All who stay must agree."
     elif away:
         yield "Nothing is lost. The game goes on when they are back."
 
@@ -54,7 +54,8 @@ def keys(sitting: Sitting, terminal: Terminal) -> list[Key]:
 def _ballot(sitting: Sitting) -> list[tuple[int, ...]]:
     """Each set of seats that we could vote to go on without, the likeliest first."""
     progress = sitting.progress
-    proposals = (*progress.votes.values(), sitting.droppable, *((s,) for s in progress.seats))
+    singles = [(seat,) for seat in progress.seats]
+    proposals = (sitting.away, *progress.votes.values(), sitting.droppable, *singles)
     return [leavers for leavers in dict.fromkeys(proposals) if sitting.may_drop(leavers)]
 
 

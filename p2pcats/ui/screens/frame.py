@@ -1,6 +1,5 @@
 """Where everything goes around a board, at any size, in a live game or a replay."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,8 @@ from p2pcats.ui.screens.boards import Board
 from p2pcats.ui.screens.boards.board import BIG_COLUMNS
 from p2pcats.ui.screens.canvas import Canvas
 from p2pcats.ui.screens.cats import Mood
-from p2pcats.ui.screens.typeset import Span, Text, flowed, shortened
+from p2pcats.ui.screens.history import History
+from p2pcats.ui.screens.typeset import Span, Text, flowed, shortened, wrapped
 
 _SMALL_COLUMNS = 80
 _SIDE_COLUMNS = 34
@@ -30,7 +30,7 @@ class Frame:
     #: The one line under the board that says what is wanted now.
     prompt: Text
     status: str
-    history: Sequence[Span]
+    history: History
     #: What the cat has to say. It takes the history's place if there is no room for both.
     speech: Speech | None
 
@@ -44,18 +44,23 @@ class Frame:
         stage = canvas.part(0, 0, columns, rows)
         self.board.draw(stage)
         canvas.part(1, rows, columns - 2).put(0, 0, self.prompt)
-        rule = canvas.part(0, rows + 1, columns, 1)
-        rule.fill(ink.QUIET, "─")
-        rule.right(0, f" {self.status} ─", ink.QUIET)
 
         panel = canvas.part(1, rows + 2, columns - 2)
         if self.speech:
             panel = panel.part(0, self._draw_speech(panel, self.speech) + 1)
         if columns < canvas.width:
+            if panel.height > len(self.board.names):
+                panel.lines(0, 0, flowed(self.board.score_sheet(), panel.width))
             side = canvas.part(columns + 1, 0)
             panel = side.box().part(1, 0, side.width - 4)
             side.put(2, 0, " History ", ink.QUIET)
-        self._draw_history(panel)
+        shown, remark = self._draw_history(panel), self.history.fresh_remark
+        rule = canvas.part(0, rows + 1, columns, 1)
+        rule.fill(ink.QUIET, "─")
+        if remark and remark not in shown:
+            rule.put(1, 0, [("", " "), remark, ("", " ")])
+        else:
+            rule.right(0, f" {self.status} ─", ink.QUIET)
         return stage
 
     def _draw_speech(self, panel: Canvas, speech: Speech) -> int:
@@ -64,10 +69,16 @@ class Frame:
         panel.lines(0, 0, flowed(speech.paragraphs, panel.width))
         return panel.height
 
-    def _draw_history(self, panel: Canvas) -> None:
-        if panel.height:
-            lines = flowed([[line] for line in self.history[-panel.height :]], panel.width)
-            panel.lines(0, 0, lines[-panel.height :])
+    def _draw_history(self, panel: Canvas) -> list[Span]:
+        """Return the entries that there was room for."""
+        recent = self.history.lines[-panel.height :] if panel.height else []
+        lines = [
+            [(style, "  " * bool(number) + line)]
+            for style, words in recent
+            for number, line in enumerate(wrapped(words, panel.width - 2))
+        ]
+        panel.lines(0, 0, lines[max(0, len(lines) - panel.height) :])
+        return recent
 
 
 def verdict(outcome: Outcome, me: str | None) -> Speech:

@@ -1,5 +1,6 @@
 """What has happened and been said at a table, in the order that this screen showed it."""
 
+import time
 from collections.abc import Iterable, Sequence
 
 from p2pcats.app.scene import Remark
@@ -8,6 +9,7 @@ from p2pcats.ui.screens import ink
 from p2pcats.ui.screens.typeset import Span, Text
 
 MAX_LINES = 1500
+_FRESH_SECONDS = 12.0
 
 
 class History:
@@ -15,6 +17,7 @@ class History:
         self.lines: list[Span] = []
         #: The last sentence about the game itself.
         self.latest = ""
+        self._remark: tuple[Span | None, float] = None, 0.0
         self._game = game
         self._names = names
 
@@ -28,11 +31,18 @@ class History:
         if remark.seat is None:
             self.note(remark.text)
         else:
-            # The mark and the colour keep chat from passing for a move.
-            self._add(ink.CHAT, f"» {self._names[remark.seat]} says: {remark.text}")
+            # The mark and the style keep chat from passing for a move.
+            self.note(f"» {self._names[remark.seat]} says: {remark.text}", ink.CHAT)
 
-    def note(self, words: str) -> None:
-        self._add(ink.QUIET, words)
+    def note(self, words: str, style: str = ink.QUIET) -> None:
+        self._add(style, words)
+        self._remark = self.lines[-1], time.monotonic()
+
+    @property
+    def fresh_remark(self) -> Span | None:
+        """The latest chat or note, for as long as it should stay in sight."""
+        line, when = self._remark
+        return line if time.monotonic() - when < _FRESH_SECONDS else None
 
     def page(self) -> list[Text]:
         return [[line] for line in self.lines] or ["Nothing has happened yet."]

@@ -39,6 +39,6 @@ COLOURS = {
     "green": Colour("#008700", "#ffffff", "♣"),
     "blue": Colour("#005fff", "#ffffff", "◆"),
     "purple": Colour("#8700d7", "#ffffff", "♠"),
-    "orange": Colour("#ff8700", "#000000", "●"),
+    "orange": Colour("#ff8700", "#000000", "▲"),
     "teal": Colour("#00d7d7", "#000000", "■"),
 }

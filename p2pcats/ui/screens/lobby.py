@@ -73,6 +73,8 @@ class Lobby(Screen[Errand | None]):
         from p2pcats.app.journal import unfinished
 
         self._unfinished = unfinished(self.options.home)
+        if self._at is None and self._unfinished:
+            self._at = self._unfinished[0].path
         self.terminal.redraw()
 
     # The list.

@@ -12,6 +12,7 @@ from p2pcats.ui.screens.frame import Frame, verdict
 from p2pcats.ui.screens.history import History
 from p2pcats.ui.screens.keys import Key, across, up_down
 from p2pcats.ui.screens.screen import Screen, title_bar
+from p2pcats.ui.screens.typeset import shortened
 
 _LEAP = 10
 
@@ -75,9 +76,10 @@ class Replaying(Screen[None]):
     def draw(self, canvas: Canvas) -> None:
         replay, outcome = self._replay, self._replay.outcome
         me = None if replay.seat is None else replay.names[replay.seat]
+        eyes = shortened(me or "a spectator", 20)
         title_bar(
             canvas,
-            f"{replay.game.title} · {self._board.heading()} · as {me or 'a spectator'} saw it",
+            f"{replay.game.title} · {self._board.heading()} · as {eyes} saw it",
         )
         prompt = [
             (ink.ACCENT, f"Step {self._at + 1} of {self._last + 1} "),
@@ -86,5 +88,5 @@ class Replaying(Screen[None]):
         stayed = len(outcome.players) - len(outcome.dropped)
         speech = verdict(outcome, me) if self._at == self._last else None
         status = pages.status(outcome.tally, stayed)
-        Frame(self._board, prompt, status, self._history.lines, speech).draw(canvas.part(0, 1))
+        Frame(self._board, prompt, status, self._history, speech).draw(canvas.part(0, 1))
         canvas.forget_clicks()

@@ -10,7 +10,7 @@ from p2pcats.app.sitting import Sitting
 from p2pcats.games import Move
 from p2pcats.ui.screens import cats, company, ink, pages
 from p2pcats.ui.screens.boards import Board, Scene, board_for
-from p2pcats.ui.screens.canvas import Canvas
+from p2pcats.ui.screens.canvas import Action, Canvas
 from p2pcats.ui.screens.cats import Mood
 from p2pcats.ui.screens.company import ChatLine, named
 from p2pcats.ui.screens.dialogs import Confirm
@@ -50,19 +50,20 @@ class Table(Screen[bool]):
     async def live(self) -> None:
         self._sitting.on_change = self._changed
         self.spawn(self._pacer.run())
-        if self._sitting.company:
-            self.spawn(self._keep_time())
+        self.spawn(self._keep_time())
         self._outcome = await self._sitting.run()
         if self._sitting.people and self._outcome.verdict == "fair":
             self._graduate()
 
     async def _keep_time(self) -> None:
-        """Redraw when a wait has grown long enough to mention, and not merely as time passes."""
+        """Redraw when the passing of time changes something, and not merely as it passes."""
         stages = None
         while True:
             await asyncio.sleep(0.5)
             waited = time.monotonic() - self._sitting.moved_at
-            if stages != (stages := (waited > _SLOW_AFTER, waited > company.STALLED_AFTER)):
+            now = waited > _SLOW_AFTER, waited > company.STALLED_AFTER, self._history.fresh_remark
+            if now != stages:
+                stages = now
                 self.terminal.redraw()
 
     def _changed(self) -> None:
@@ -115,7 +116,7 @@ class Table(Screen[bool]):
         elif not pacer.caught_up:
             picked = set()
         elif len(view.to_move) > 1:
-            picked |= set(sitting.people) - set(sitting.choosing) & set(sitting.progress.choosing)
+            picked |= (set(sitting.people) & set(sitting.progress.choosing)) - set(sitting.choosing)
         board = self._boards[self._holder]
         events = pacer.moment.events
         board.look(Scene(view, events, pacer.unturned, self._my_turn(), picked, sitting.away))
@@ -135,14 +136,15 @@ class Table(Screen[bool]):
         if pacer.stopped:
             keys = [Key("enter space", "go on", pacer.skip)]
         elif (seat := self._passing_to()) is not None:
-            keys = [Key("enter", "show my hand", partial(self._hold, seat))]
+            # Not Enter or Space: one press too many would show the next player's hand.
+            keys = [Key("m", "show my hand", partial(self._hold, seat))]
         else:
             keys = board.keys() if board else []
             mine = self._my_turn()
             keys.append(
                 Key("h", "hint", self._ask_hint) if mine else Key("space", "skip ahead", pacer.skip)
             )
-        return [*keys, *company.keys(sitting, self.terminal)]
+        return [*company.keys(sitting, self.terminal), *keys]
 
     def standing_keys(self) -> list[Key]:
         sitting = self._sitting
@@ -161,10 +163,9 @@ class Table(Screen[bool]):
                 keys.append(Key("g", "hide guide" if self._guided else "guide", self._toggle_guide))
         return [*keys, Key("q", "leave", self._leave)]
 
-    def press(self, name: str, text: str) -> None:
-        if name != "enter":
-            self._hint = ""
-        super().press(name, text)
+    def do(self, action: Action) -> None:
+        self._hint = ""
+        super().do(action)
 
     def interrupted(self) -> bool:
         if self._leaving or not self._needs_us():
@@ -176,7 +177,6 @@ class Table(Screen[bool]):
         assert self._holder is not None
         self._sitting.play(self._holder, move)
         self._pacer.moved()
-        self._hint = ""
         if self._shared:
             self._holder = None
 
@@ -252,9 +252,7 @@ class Table(Screen[bool]):
         else:
             status = pages.status(sitting.progress.tally, len(sitting.progress.seats))
             status += f" · {sitting.spectators} watching" * bool(sitting.spectators)
-            frame = Frame(
-                board, self._prompt(board), status, self._history.lines, self._speech(board)
-            )
+            frame = Frame(board, self._prompt(board), status, self._history, self._speech(board))
             stage = frame.draw(canvas.part(0, 1))
             if (seat := self._passing_to()) is not None:
                 self._draw_curtain(stage, seat)
@@ -266,7 +264,7 @@ class Table(Screen[bool]):
         curtain.on_click(partial(self._hold, seat))
         words: list[Text] = [
             [(ink.BOLD, f"Pass the laptop to {name}.")],
-            f"No peeking! Press Enter when only {name} can see.",
+            f"No peeking! {name}, press m when only you can see.",
         ]
         cats.says(curtain.box(ink.ACCENT).part(1, 0), Mood.SLEEPY, words)
 

@@ -146,7 +146,7 @@ class WaitingRoom(Screen[Sitting | None]):
     def _invitation(self) -> Iterator[Text]:
         room = self._room
         if self._host and room.line:
-            yield f"Others pick this table in their lobby (it is on port {room.port}), or type:"
+            yield "Others pick this table in their lobby, or type:"
             yield [(ink.ACCENT, "p2pcats join" + (f" --code {room.code}" if room.code else ""))]
 
     def _draw_seats(self, canvas: Canvas, roster: Roster) -> None:
@@ -169,6 +169,7 @@ class WaitingRoom(Screen[Sitting | None]):
             yield "We will draw lots for who goes first."
         yield f"House rules: {'; '.join(roster.house_rules) or 'none'}."
         if self._room.line:
+            yield f"This table is on port {self._room.port}." * bool(self._host)
             yield ""
             yield [
                 (ink.QUIET, "Read the table words aloud: every screen should show the same four.")

@@ -106,6 +106,10 @@ class Board(ABC, Generic[ViewT]):
             (ink.BAD if seat in scene.away else ink.QUIET, note),
         ]
 
+    def laurel(self, seat: int) -> list[Span]:
+        won = seat in self.view.winners and not self.scene.unturned
+        return [(ink.CHOSEN, " ★ winner " * won)]
+
     @staticmethod
     @abstractmethod
     def beat(events: Sequence[Event]) -> Beat: ...

@@ -11,7 +11,14 @@ from p2pcats.games.happy.box import MOUSE_POINTS
 from p2pcats.text import counted, listed
 from p2pcats.ui.screens import ink
 from p2pcats.ui.screens.boards.board import NAME_COLUMNS, Beat, Board, Scene
-from p2pcats.ui.screens.boards.cards import card_size, draw_back, draw_blank, draw_gap
+from p2pcats.ui.screens.boards.cards import (
+    card_size,
+    draw_back,
+    draw_face,
+    draw_gap,
+    draw_no_hand,
+    numeral,
+)
 from p2pcats.ui.screens.canvas import DOUBLE, SQUARE, Canvas
 from p2pcats.ui.screens.cats import MOUSE, Mood
 from p2pcats.ui.screens.keys import Key, across
@@ -32,6 +39,7 @@ _TILES = {
     "card": ("[+]", "a card from the pile"),
     "key": ("o─┬┐", f"the mouse, worth {MOUSE_POINTS} points"),
 }
+_SECRET = 9  # the width of my colour card
 _FAN = 3  # the columns that show of a card when there are too many to lay side by side
 
 
@@ -226,10 +234,13 @@ class HappyBoard(Board[HappyView]):
         ][min(rounds, 2)]
 
     def _colour_of(self, seat: int) -> str | None:
-        ended = self._latest(happy.Ended)
-        return (
-            ended.colours[seat] if ended else self.view.colour if seat == self.view.seat else None
-        )
+        if (ended := self._latest(happy.Ended)) and seat not in self._face_down():
+            return ended.colours[seat]
+        return self.view.colour if seat == self.view.seat else None
+
+    def _face_down(self) -> Sequence[int]:
+        """The seats whose cards have yet to be turned over."""
+        return self.view.seats[len(self.view.seats) - self.scene.unturned :]
 
     def _working(self, seat: int) -> str:
         balls, colour = self.view.balls[seat], self._colour_of(seat)
@@ -244,7 +255,7 @@ class HappyBoard(Board[HappyView]):
         view = self.view
         lines: list[Text] = [[(ink.ACCENT, "Points: the most wins")]]
         for seat in view.seats:
-            lines.append([(ink.BOLD, padded(self.names[seat], 21)), *_heap(view.balls[seat])])
+            lines.append([(ink.BOLD, f"{padded(self.names[seat], 20)} "), *_heap(view.balls[seat])])
             lines.append([("", " " * 21), ("", self._working(seat))])
         discards = ", ".join(map(str, sorted(view.discards))) or "none"
         key = f"A ball is 1 point, your colour 1 more, and the mouse {MOUSE_POINTS}."
@@ -260,7 +271,7 @@ class HappyBoard(Board[HappyView]):
     def _fan_rows(self) -> int:
         """How many rows my hand is fanned in, or 0 if its cards fit side by side."""
         cards, columns = len(self._picks()), card_size(self.big)[0]
-        room = self._columns - columns - 4
+        room = self._columns - _SECRET - 2
         return 0 if cards * columns <= room else -(-cards // ((room - 1) // _FAN))
 
     def rows(self) -> int:
@@ -274,10 +285,12 @@ class HappyBoard(Board[HappyView]):
             return
         self._draw_seats(canvas.part(0, self.gap))
         y, rows = 1 + len(self.names) + 2 * self.gap, card_size(self.big)[1] + 1
-        self._draw_table(canvas.part(1, y, rows=rows))
-        self._draw_supplies(canvas.part(2, y + rows, canvas.width - 3))
+        self._draw_supplies(canvas.part(2, y, canvas.width - 3))
+        self._draw_table(canvas.part(1, y + 1, rows=rows))
         if self.view.colour:
-            self._draw_hand(canvas.part(1, y + rows + 1))
+            self._draw_hand(canvas.part(1, y + 1 + rows))
+        elif self.view.seat not in self.view.seats:
+            draw_no_hand(canvas.part(0, y + 1 + rows))
 
     def _draw_seats(self, canvas: Canvas) -> None:
         view = self.view
@@ -373,7 +386,7 @@ class HappyBoard(Board[HappyView]):
         for number, seat in enumerate(view.seats):
             slot = canvas.part(number * pitch, 0, pitch - 1)
             place = slot.part((slot.width - columns) // 2, 0, columns, rows)
-            turned = revealed and number < len(view.seats) - self.scene.unturned
+            turned = revealed and seat not in self._face_down()
             face = (
                 revealed.picks[seat]
                 if revealed and turned
@@ -401,15 +414,11 @@ class HappyBoard(Board[HappyView]):
         canvas.put(0, 0, f"{mouse}Bag: {bag} · Pile: {view.pile} · Discards: {discards}", ink.QUIET)
 
     def _draw_hand(self, canvas: Canvas) -> None:
-        columns, rows = card_size(self.big)
+        rows = card_size(self.big)[1]
         name = self.view.colour or ""
-        colour = ink.COLOURS[name]
-        face = draw_blank(canvas.part(1, 0, columns, rows), colour.filled)
-        lines = ["secret", "colour", "", name, "×2"] if self.big else [name[0].upper(), "×2"]
-        for y, line in enumerate(lines):
-            face.centre(y, line, colour.filled)
-        canvas.part(0, rows, columns + 2).centre(0, "" if self.big else name, ink.BOLD)
-        cards = canvas.part(columns + 3, 0)
+        draw_face(canvas.part(0, 0, _SECRET, rows), [name, "× 2"], ink.COLOURS[name].filled)
+        canvas.part(0, rows, _SECRET).centre(0, "secret", ink.QUIET)
+        cards = canvas.part(_SECRET + 1, 0)
         picks = [pick for pick in self._picks() if pick != self._pick]
         if self._fan_rows():
             self._draw_fan(cards, picks)
@@ -437,38 +446,33 @@ class HappyBoard(Board[HappyView]):
             if isinstance(card, Play):
                 balls = self.view.rules.balls[card.number]
                 lines = [f"{card.number:2}", f"{balls}●"[:2]]
-            draw_blank(place, style, chosen=chosen).lines(0, 0, lines, style)
+            draw_face(place, lines, style, chosen=chosen)
             place.on_click(partial(self._click, _Task.PICK, number))
 
     def _draw_card(self, place: Canvas, card: Move, *, chosen: bool = False) -> None:
-        face = draw_blank(place, ink.PAPER, chosen=chosen)
         if isinstance(card, Play):
             balls = self.view.rules.balls[card.number]
-            dots = "●" * balls if balls <= 4 else f"{balls}●"
-            small, large = (
-                [str(card.number), dots],
-                ["", str(card.number), "", " ".join(dots) if balls <= 4 else dots],
-            )
+            dots = (" " * self.big).join("●" * balls) if balls <= 4 else f"{balls}●"
+            lines = [f"{card.number:<7}", *numeral(card.number)] if self.big else [str(card.number)]
+            lines.append(dots)
         else:
-            small, large = ["^..^", "cat"], [*Mood.GLAD.portrait, "", "cat"]
-        for y, line in enumerate(large if self.big else small):
-            face.centre(y, line, ink.PAPER)
+            lines = [*Mood.GLAD.portrait, "cat"] if self.big else ["^..^", "cat"]
+        draw_face(place, lines, ink.PAPER, chosen=chosen)
 
     def _draw_scoring(self, canvas: Canvas, ended: happy.Ended) -> None:
         canvas.put(1, 0, "That was the last ball! The secret colours are…", ink.BOLD)
-        seats = self.view.seats
-        for number, seat in enumerate(seats):
+        for number, seat in enumerate(self.view.seats):
             row = canvas.part(1, 1 + number * 3, rows=3)
             row.put(0, 1, shortened(self.names[seat], 16), ink.BOLD)
             card, name = row.part(17, 0, 10), ended.colours[seat] or ""
             row.put(29, 1, _heap(self.view.balls[seat]))
             row.put(51, 1, MOUSE * (self.view.mouse == seat), ink.ACCENT)
-            if number >= len(seats) - self.scene.unturned:
+            if seat in self._face_down():
                 draw_back(card)
             else:
-                style = ink.COLOURS[name].filled
-                draw_blank(card, style).centre(0, name, style)
+                draw_face(card, [name], ink.COLOURS[name].filled)
                 row.put(58, 1, counted(ended.points[seat] or 0, "point"), ink.BOLD)
+                row.put(68, 1, self.laurel(seat))
                 row.put(29, 2, self._working(seat), ink.QUIET)
 
 

@@ -10,10 +10,16 @@ from p2pcats.games.trophy import Card, Dealt, Declare, Knock, Moved, Scored, Swa
 from p2pcats.games.trophy.cards import HAND, costly, is_purrfect
 from p2pcats.games.trophy.words import working
 from p2pcats.ui.screens import ink
-from p2pcats.ui.screens.boards.board import NAME_COLUMNS, Beat, Board
-from p2pcats.ui.screens.boards.cards import card_size, draw_back, draw_blank, draw_gap
+from p2pcats.ui.screens.boards.board import BIG_COLUMNS, NAME_COLUMNS, Beat, Board
+from p2pcats.ui.screens.boards.cards import (
+    card_size,
+    draw_back,
+    draw_face,
+    draw_gap,
+    draw_no_hand,
+    numeral,
+)
 from p2pcats.ui.screens.canvas import DOUBLE, ROUND, Canvas
-from p2pcats.ui.screens.cats import Mood
 from p2pcats.ui.screens.keys import Key, across
 from p2pcats.ui.screens.typeset import Span, Text, padded, shortened
 
@@ -122,7 +128,8 @@ class TrophyBoard(Board[TrophyView]):
             self.view.pool.index(move.take),
         )
         self._step = _Step.TAKE
-        return f"swap {move.give.name} for {move.take.name}"
+        dearer = score(self._after(move.give, move.take)) > score(self.view.hand)
+        return f"swap {move.give.name} for {move.take.name}{', to gain later' * dearer}"
 
     # Words.
 
@@ -171,28 +178,21 @@ class TrophyBoard(Board[TrophyView]):
         ][min(turns, 2)]
 
     def score_sheet(self) -> list[Text]:
-        view = self.view
-        lines: list[Text] = []
-        for scored in (event for event in view.history if isinstance(event, Scored)):
+        history = self.view.history[: -1 if self.scene.unturned else None]
+        rounds = [event for event in history if isinstance(event, Scored)]
+        lines: list[Text] = [[(ink.ACCENT, "Totals: the lowest wins")]]
+        for seat, name in enumerate(self.names):
+            total = _total([scored.points[seat] or 0 for scored in rounds])
+            standing = total if seat in self.view.seats else "left the game"
+            lines.append([(ink.BOLD, padded(name, 20)), ("", f" {standing}")])
+        for scored in reversed(rounds):
             lines += ["", [(ink.ACCENT, f"Round {scored.round}: {_ENDINGS[scored.why]}")]]
-            for name, hand in zip(self.names, scored.hands, strict=True):
-                if hand:
-                    paid, free = _split(hand)
-                    cards = [
-                        *_chips(paid),
-                        (ink.GOOD, "free: " if free else " " * 6),
-                        *_chips(free),
-                    ]
-                    lines.append([("", padded(name, 12) + " "), *cards, ("", _sum(hand))])
-        totals: list[Text] = [
-            [
-                (ink.BOLD, padded(name, 21)),
-                ("", _total(view.sheet, seat) if seat in view.seats else "left the game"),
+            shown = zip(self.names, scored.hands, strict=True)
+            lines += [
+                [("", f"{padded(name, 14)} "), *_account(hand)] for name, hand in shown if hand
             ]
-            for seat, name in enumerate(self.names)
-        ]
-        key = "Each different number costs once. Five of a colour, or of a number, are free."
-        return [[(ink.ACCENT, "Totals: the lowest wins")], *totals, *lines, "", [(ink.QUIET, key)]]
+        key = "Each number costs once. Five of a colour, or five of a number, are free."
+        return [*lines, "", [(ink.QUIET, key)]]
 
     # Drawing.
 
@@ -218,7 +218,9 @@ class TrophyBoard(Board[TrophyView]):
         if self.view.hand:
             self._draw_hand(hand)
             self._draw_cost(hand.part(beside, 0))
-        elif self.view.seat in self.view.seats:
+        elif self.view.seat not in self.view.seats:
+            draw_no_hand(hand)
+        else:
             for place in range(HAND):
                 draw_back(self._place(hand, place))
 
@@ -330,8 +332,8 @@ class TrophyBoard(Board[TrophyView]):
     def _draw_scoring(self, canvas: Canvas, scored: Scored) -> None:
         canvas.put(1, 0, f"Round {scored.round} is over: {_ENDINGS[scored.why]}", ink.BOLD)
         shown = [(seat, hand) for seat, hand in enumerate(scored.hands) if hand]
-        roomy = self.big and canvas.height > 4 * len(shown)
-        columns, rows = (6, 4) if roomy else (4, 3)
+        columns = 6 if canvas.width >= BIG_COLUMNS else 4
+        rows = 4 if canvas.height > 4 * len(shown) else 3
         for number, (seat, hand) in enumerate(shown):
             row = canvas.part(1, 1 + number * rows, rows=rows)
             row.put(0, 1, shortened(self.names[seat], 12), ink.BOLD)
@@ -346,21 +348,20 @@ class TrophyBoard(Board[TrophyView]):
                     brace.put(0, 0, f"╰{' free '.center(brace.width - 2, '─')}╯", ink.GOOD)
                 sums = row.part(14 + HAND * columns, 0)
                 sums.put(0, 1, _sum(hand), ink.BOLD)
-                sums.put(0, 2, f"total {self.view.scores[seat]}", ink.QUIET)
+                x = sums.put(0, 2, f"total {self.view.scores[seat]}", ink.QUIET)
+                sums.put(x + 1, 2, self.laurel(seat))
 
 
 def _draw_card(place: Canvas, card: Card, *, chosen: bool = False) -> None:
     colour = ink.COLOURS[card.colour]
-    face = draw_blank(place, colour.filled, chosen=chosen)
-    if face.height == 1:
-        face.put(0, 0, str(card).upper(), colour.filled)
-    elif face.height == 2:
-        face.lines(
-            0, 0, [f" {card.number}", f" {card.colour[0].upper()}{colour.shape}"], colour.filled
-        )
+    mark = card.colour[0].upper() + colour.shape
+    if place.height == 3:
+        lines = [str(card).upper()]
+    elif place.height == 4:
+        lines = [str(card.number), mark]
     else:
-        top = f" {card.number}   {colour.shape}"
-        face.lines(0, 0, [top, *Mood.CALM.portrait, card.colour.center(7)], colour.filled)
+        lines = [f"{card.number}   {colour.shape}", *numeral(card.number), card.colour]
+    draw_face(place, lines, colour.filled, chosen=chosen)
 
 
 def _chips(cards: Iterable[Card]) -> list[Span]:
@@ -395,8 +396,13 @@ def _sum(hand: Sequence[Card]) -> str:
     return working(hand).replace(" + ", "+")
 
 
-def _total(sheet: Sequence[Sequence[int | None]], seat: int) -> str:
-    points = [row[seat] or 0 for row in sheet]
+def _account(hand: Sequence[Card]) -> list[Span]:
+    paid, free = _split(hand)
+    label = "free: " if free else " " * len("free: ")
+    return [*_chips(paid), (ink.GOOD, label), *_chips(free), ("", _sum(hand))]
+
+
+def _total(points: Sequence[int]) -> str:
     shown = " + ".join(map(str, points)) + " = " if 1 < len(points) <= 8 else ""
     return f"{shown}{sum(points)}"
 
