@@ -6,7 +6,6 @@ from p2pcats import fair
 from p2pcats.fair import mix_proof
 from p2pcats.fair.cards import write_deck
 from p2pcats.fair.mixing import apply_mix, choose_mix
-from p2pcats.games.trophy import DECK
 from p2pcats.table import messages
 from p2pcats.table.messages import Message, Payload
 from p2pcats.table.outcome import Outcome
@@ -14,6 +13,8 @@ from p2pcats.table.record import read_record, write_record
 from p2pcats.table.repair import Sync, status_of
 from p2pcats.table.seat import Seat
 from p2pcats.table.wire import pack, unpack
+from tests.protocol.agreement import as_verified
+from tests.protocol.verifier.log import verify
 from tests.tables import NAMES, Table, link
 
 CHEAT = 1
@@ -67,9 +68,11 @@ def assert_nobody_named(table, verdict):
 
 
 def recorded(referee):
-    """The outcome, which must be the same live and from the record."""
-    outcome = Outcome.of(read_record(write_record(referee)))
+    """The outcome, which must be the same live, from the record, and to the second verifier."""
+    record = write_record(referee)
+    outcome = Outcome.of(read_record(record))
     assert outcome == Outcome.of(referee)
+    assert verify(record) == as_verified(outcome)
     return outcome
 
 
@@ -112,18 +115,3 @@ def shuffled(seat, referee, tamper=lambda cards: cards, order=None, context=None
     mix = mix._replace(order=order or mix.order)
     cards = tamper(apply_mix(key, deck, mix))
     return messages.Mix(write_deck(cards), mix_proof.prove(context, key, deck, cards, mix, SECRET))
-
-
-def stacking(top):
-    """A seat whose true shuffles, if all seats are like it, put these trophy cards on top."""
-    places = {str(card): place for place, card in enumerate(DECK)}
-    order = [places.pop(name) for name in top.split()] + list(places.values())
-
-    class Stacker(Seat):
-        def speak(self, referee):
-            if referee.call.body is not messages.Mix:
-                return super().speak(referee)
-            mine = order if self.number == 0 else sorted(order)
-            return self.sign(referee, shuffled(self, referee, order=mine))
-
-    return Stacker

@@ -3,6 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
+from p2pcats.app.home import Home
+from p2pcats.app.options import Options
+from p2pcats.app.seating import Chair, set_up
+from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.table import messages
 from p2pcats.table.messages import Message, Signed
@@ -63,8 +67,19 @@ def test_an_honest_payload_in_another_encoding_is_ignored():
     assert_ignored(table, longer)
 
 
+def test_terms_that_a_key_has_played_by_cannot_be_offered_to_it_again(tmp_path):
+    """Two honest games on one table id would look like two messages for one place."""
+    home = Home(tmp_path)
+    first, again = (Chair.take(home, "Cy", [], bytes(32)) for _ in range(2))
+    others, _ = make_seats("happy", 2)
+    terms = Terms.draw_up(others.game, others.rules, [*others.players, first.player])
+    assert first.player.key == again.player.key
+    assert set_up(Options(home), terms, [first], "Ann", None, {}).places[0].seat == VICTIM
+    with pytest.raises(Problem, match="without Cy"):
+        set_up(Options(home), terms, [again], "Ann", None, {})
+
+
 def test_a_game_by_the_same_keys_on_terms_with_an_older_nonce_is_no_evidence():
-    """The victim's one defence against replayed terms is the nonce that it has just made."""
     old = Table.together("happy", 3).run()
     players = list(old.terms.players)
     players[VICTIM] = replace(players[VICTIM], nonce=bytes(32))

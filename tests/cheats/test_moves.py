@@ -8,9 +8,8 @@ from p2pcats.fair.group import subtract
 from p2pcats.games import IllegalMove
 from p2pcats.games.happy import Discard
 from p2pcats.games.trophy import DECK, Knock
-from p2pcats.games.trophy.cards import BY_FACE
 from p2pcats.table import messages
-from p2pcats.table.messages import Opening, Play
+from p2pcats.table.messages import Play
 from p2pcats.table.wire import pack
 from tests.cheats.dishonest import (
     CHEAT,
@@ -22,45 +21,10 @@ from tests.cheats.dishonest import (
     recorded,
     resigned,
     seat_of,
-    stacking,
     tell,
 )
+from tests.cheats.stacked import NEARLY, PURRFECT, at_my_turn, move, opening, show_hand
 from tests.fair.hostile import point_moved
-
-FIRST_HAND = "y1 y2 b1 b2 p3 p4 o5 o6 t7"
-LAST_HAND = "y3 y4 b3 b4 p5 p6 o7 t1 t2"
-POOL = "p8 g2 g3 g4 g5"
-# The cheat's hand: one swap from purrfect, or purrfect as dealt.
-NEARLY = "r1 r4 r5 r7 r8 y8 g8 b8 t3"
-PURRFECT = "r1 r4 r5 r7 r8 y8 g8 b8 o8"
-
-
-def stacked(hand):
-    stacker = stacking(f"{FIRST_HAND} {hand} {LAST_HAND} {POOL}")
-    return {"kinds": dict.fromkeys(range(3), stacker), "starter": CHEAT}
-
-
-def at_my_turn(hand=NEARLY):
-    """The cheat is to move first. The others only knock."""
-    table = paused("trophy", Play, choose=lambda view: Knock(), **stacked(hand))
-    table.absent = {CHEAT}
-    return table
-
-
-def opening(table, cards, holder=CHEAT):
-    """The cheat's true shares of these cards of the holder's."""
-    referee, course = table.referee, table.referee.course
-    seat = seat_of(table, holder)
-    dealt = [slot for slot, held in course.slots.items() if held.holder == holder]
-    slots = {str(BY_FACE[seat.face(course, slot)]): slot for slot in dealt}
-    chosen = tuple(slots[card] for card in cards.split())
-    sealed = [course.slots[slot].card for slot in chosen]
-    return Opening(chosen, *seat_of(table, CHEAT)._key.shares(referee.context(CHEAT), sealed))
-
-
-def move(table, text, shown=None):
-    tell(table, 0, seat_of(table, CHEAT).sign(table.referee, Play(text, shown)))
-    return table.run()
 
 
 def assert_refused(table, reason):
@@ -126,11 +90,6 @@ def test_a_true_declaration_is_accepted():
     assert recorded(table.referee).scores[CHEAT] == 0
 
 
-def show_hand(table):
-    tell(table, 0, seat_of(table, CHEAT).speak(table.referee))
-    return table.run()
-
-
 @pytest.mark.parametrize(
     ("hand", "turns"),
     [
@@ -179,7 +138,7 @@ def test_a_move_out_of_turn_is_refused(late):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"kind": "reveal"}, "the step called for a move message"),
+        ({"kind": "reveal"}, "the step called for a 'move' message"),
         ({"kind": "\x1b[2J"}, "signed a message that was refused"),
         ({"body": b"\xc1"}, "does not have the expected form"),
         ({"body": pack(["knock", None, 0])}, "does not have the expected form"),

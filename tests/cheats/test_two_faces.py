@@ -67,7 +67,7 @@ def test_a_false_message_to_one_peer_convicts_at_all_of_them():
     cheat, referee = seat_of(table, CHEAT), table.nodes[CHEAT].referee
     tell(table, 0, two_choices(table)[0])
     tell(table, 2, cheat.sign(referee, messages.Play("declare", None)))
-    assert_named(table.run(), "signed a move message that was refused")
+    assert_named(table.run(), "signed a 'move' message that was refused")
 
 
 def test_marks_are_too_long_for_a_cheat_to_find_two_logs_with_the_same():

@@ -11,6 +11,7 @@ from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import MAGIC, Damaged, read_record, sealed, write_record
 from p2pcats.table.wire import framed, unframed, unpack
 from tests.cheats.dishonest import paused, resigned, seat_of
+from tests.protocol.agreement import agreed_verdict, as_verified
 from tests.table.remembered import remembered_proofs
 from tests.tables import Table
 
@@ -49,19 +50,13 @@ def rebuilt(parts):
 
 
 def verdict(data):
-    try:
-        return Outcome.of(read_record(data)).verdict
-    except Damaged:
-        return "damaged"
+    return agreed_verdict(data)["verdict"]
 
 
 def assert_harmless(edited, table):
-    try:
-        outcome = Outcome.of(read_record(edited))
-    except Damaged:
-        return
-    assert outcome.culprit is None
-    assert outcome.verdict == "unfinished" or outcome == Outcome.of(table.referee)
+    found = agreed_verdict(edited)
+    if found["verdict"] not in ("damaged", "unfinished"):
+        assert found == as_verified(Outcome.of(table.referee))
 
 
 def test_a_record_gives_what_was_seen_live(table, data):
@@ -108,7 +103,7 @@ def test_with_its_checksum_repaired_a_cut_record_is_unfinished_or_damaged(data):
     for count in [*range(1, len(parts), 5), len(parts) - 1]:
         assert verdict(rebuilt(parts[:count])) == "unfinished"
     assert verdict(rebuilt([])) == "damaged"
-    assert verdict(sealed(MAGIC + b"\1")) == "damaged"
+    assert verdict(sealed(MAGIC + b"\2")) == "damaged"
     with pytest.raises(Damaged, match="cannot be read"):
         read_record(sealed(data[:-33]))
 

@@ -1,0 +1,30 @@
+"""Format 1's compatibility test. If it fails, mend the code: the samples never change."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from p2pcats.table.record import read_record, write_record
+from tests.protocol.agreement import agreed_verdict
+from tests.table.remembered import remembered_proofs
+
+PROTOCOL = Path(__file__).parents[2] / "protocol"
+EXPECTED = json.loads((PROTOCOL / "samples/expected.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_sample_keeps_its_verdict_and_is_written_back_the_same(name):
+    record = (PROTOCOL / "samples" / name).read_bytes()
+    with remembered_proofs():
+        assert agreed_verdict(record) == EXPECTED[name]
+        if EXPECTED[name]["verdict"] != "damaged":
+            assert write_record(read_record(record)) == record
+
+
+def test_the_specification_lists_every_sample_with_its_verdict():
+    page = (PROTOCOL / "record.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"^\| `(\S+\.p2pcats)` \| (\w+) \|", page, re.MULTILINE))
+    assert listed == {name: fields["verdict"] for name, fields in EXPECTED.items()}
+    assert set(listed) == {path.name for path in PROTOCOL.glob("samples/*.p2pcats")}
