@@ -83,6 +83,8 @@ class Course:
         self.draw = 0
         self.tally = Tally()
         self.slots: dict[int, Held] = {}
+        #: Every slot that has been turned face up, with its face, in that order.
+        self.shown: list[tuple[int, int]] = []
         #: By seat, the commitment to the move that is about to be revealed, and its context.
         self.sealed_moves: dict[int, tuple[bytes, bytes]] = {}
         self._keys: dict[int, bytes] = {}
@@ -115,6 +117,11 @@ class Course:
 
     def chance_context(self, seat: int, epoch: int, draw: int) -> bytes:
         return fair.digest("chance", self.terms.id, epoch, seat, draw)
+
+    def pick(
+        self, epoch: int, draw: int, values: Sequence[bytes], bounds: Sequence[int]
+    ) -> tuple[int, ...]:
+        return fair.pick(fair.digest("outcome", self.terms.id, epoch, draw), values, bounds)
 
     def _play(self) -> Steps[None]:
         while (need := self.state.need) is not None:
@@ -169,8 +176,7 @@ class Course:
         drawn = []
         for (name, card), holder in zip(cards.items(), need.to, strict=True):
             if holder == FACE_UP:
-                drawn.append(fair.face_of(card, pile.shuffle.faces))
-                self.tally.shown += 1
+                drawn.append(self._turned(name, fair.face_of(card, pile.shuffle.faces)))
             else:
                 drawn.append(name)
                 self.slots[name] = Held(holder, card, pile.shuffle)
@@ -189,8 +195,13 @@ class Course:
         yield from self._unmask(cards, due)
         for name, card in cards.items():
             held = self.slots[name]
-            self.state.reveal(held.holder, name, fair.face_of(card, held.shuffle.faces))
-        self.tally.shown += len(cards)
+            face = fair.face_of(card, held.shuffle.faces)
+            self.state.reveal(held.holder, name, self._turned(name, face))
+
+    def _turned(self, name: int, face: int) -> int:
+        self.shown.append((name, face))
+        self.tally.shown += 1
+        return face
 
     def _unmask(self, cards: dict[int, Sealed], due: dict[int, list[int]]) -> Steps[None]:
         """Take each seat's shares off the cards that it is due to give them for."""
@@ -224,8 +235,7 @@ class Course:
         self.draw += 1
         self.tally.draws += 1
         self.tally.proofs += len(said)
-        context = fair.digest("outcome", self.terms.id, self.epoch, draw)
-        return fair.pick(context, [body.value for body in said.values()], need.bounds)
+        return self.pick(self.epoch, draw, [body.value for body in said.values()], need.bounds)
 
     # Moves.
 
@@ -283,8 +293,7 @@ class Course:
     def _turn_over(self, said: dict[int, _Played]) -> dict[int, Move]:
         for seat, (_, faces) in said.items():
             for name, face in faces.items():
-                self.state.reveal(seat, name, face)
-            self.tally.shown += len(faces)
+                self.state.reveal(seat, name, self._turned(name, face))
             self.tally.proofs += bool(faces)
         self.tally.moves += len(said)
         return {seat: move for seat, (move, _) in said.items()}

@@ -30,6 +30,7 @@ class Step:
     asked: type[Body]
     messages: tuple[Message, ...]  # in seat order
     events: int  # how long the game's history was before it
+    shown: int  # how many cards had been shown before it
     leavers: tuple[int, ...] = ()
 
 
@@ -147,7 +148,7 @@ class Referee:
         elif seat in self.drops and message.step > self.drops[seat][1].steps:
             raise Foul("the same key had signed a drop, and so promised to add nothing")
         elif message.kind != self.call.body.kind:
-            raise Foul(f"the step called for a {self.call.body.kind} message")
+            raise Foul(f"the step called for a '{self.call.body.kind}' message")
         else:
             body = message.body(self.call.body)
             self._learnt[seat] = self.call.check(seat, self.context(seat), body)
@@ -168,13 +169,10 @@ class Referee:
             self.call = self._script.send(learnt)
 
     def _append(self, said: dict[int, Message], leavers: tuple[int, ...] = ()) -> None:
-        state = self.course.state
+        course, state = self.course, self.course.state
         ordered = tuple(said[seat] for seat in sorted(said))
-        self.steps.append(
-            Step(
-                self.course.epoch, state.need, self.call.body, ordered, len(state.history), leavers
-            )
-        )
+        before = len(state.history), len(course.shown)
+        self.steps.append(Step(course.epoch, state.need, self.call.body, ordered, *before, leavers))
         self.heads.append(digest("step", self.heads[-1], *(message.id for message in ordered)))
         self.pending, self._learnt = {}, {}
 
@@ -230,5 +228,5 @@ class Referee:
 
 def _charge(message: Message, foul: Exception) -> str:
     known = {body.kind for body in Body.__subclasses__()}
-    what = f"a {message.kind} message" if message.kind in known else "a message"
+    what = f"a '{message.kind}' message" if message.kind in known else "a message"
     return f"signed {what} that was refused: {foul}"
