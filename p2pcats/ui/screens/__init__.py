@@ -1,7 +1,7 @@
 """The full-screen application.
 
 `terminal` shows a stack of `screen`s, each drawn on a `canvas`. `visit` says which comes when.
-A game's own drawing and keys are one file in `boards`; the rest knows no game.
+A game's own drawing and keys are in `boards`; the rest knows no game.
 """
 
 from typing import TYPE_CHECKING

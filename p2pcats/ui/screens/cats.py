@@ -7,6 +7,8 @@ from p2pcats.ui.screens.canvas import Canvas
 from p2pcats.ui.screens.typeset import Text, flowed
 
 MOUSE = "<:3)~"
+#: Where the words begin, beside the cat.
+INDENT = 9
 
 
 class Mood(Enum):
@@ -27,7 +29,7 @@ class Mood(Enum):
 
 def says(canvas: Canvas, mood: Mood, paragraphs: list[Text]) -> int:
     """Draw the cat with words beside it, and return how many rows that took."""
-    lines = flowed(paragraphs, canvas.width - 9)
+    lines = flowed(paragraphs, canvas.width - INDENT)
     canvas.lines(0, 0, mood.portrait, ink.ACCENT)
-    canvas.lines(9, 0, lines)
+    canvas.lines(INDENT, 0, lines)
     return max(3, len(lines))

@@ -34,9 +34,10 @@ class Dialog(Screen[T]):
 
     def _open(self, canvas: Canvas, rows: int) -> Canvas:
         """Draw the window and the cat's words, and return `rows` rows under them."""
-        spoken = max(3, len(flowed(self._paragraphs, _WIDTH - 13)))
+        words = self._paragraphs + [[(ink.BAD, self.refusal)]] * bool(self.refusal)
+        spoken = max(3, len(flowed(words, _WIDTH - 4 - cats.INDENT)))
         inside = self._window(canvas, _WIDTH, spoken + (rows and rows + 1))
-        return inside.part(0, cats.says(inside, self._mood, self._paragraphs) + 1)
+        return inside.part(0, cats.says(inside, self._mood, words) + 1)
 
     def _window(self, canvas: Canvas, columns: int, rows: int) -> Canvas:
         canvas.fade()

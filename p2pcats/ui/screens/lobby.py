@@ -182,8 +182,8 @@ class Lobby(Screen[Errand | None]):
 
     async def _join_by_address(self) -> None:
         title = "Join by address"
-        how = "Type the address of the laptop that opened the table, such as 192.168.1.7."
-        if address := await self._ask(title, how, "`p2pcats doctor` shows it there."):
+        how = "Type the address that the opener's waiting room shows, such as 192.168.1.7:22871."
+        if address := await self._ask(title, how):
             code = await self._ask(title, "If the table has a code, type it. If not, press Enter.")
             if code is not None:
                 self.finish(errands.call_at(address, code or None, to_play=True))

@@ -1,15 +1,16 @@
 """A live game: the board, whose turn it is, and all the help and talk around it."""
 
 import asyncio
+import contextlib
 import time
 from functools import partial
 from typing import Any
 
 from p2pcats.app.scene import Moment, Outcome
 from p2pcats.app.sitting import Sitting
-from p2pcats.games import Move
+from p2pcats.errors import Problem
 from p2pcats.ui.screens import cats, company, ink, pages
-from p2pcats.ui.screens.boards import Board, Scene, board_for
+from p2pcats.ui.screens.boards import Board
 from p2pcats.ui.screens.canvas import Action, Canvas
 from p2pcats.ui.screens.cats import Mood
 from p2pcats.ui.screens.company import ChatLine, named
@@ -19,10 +20,8 @@ from p2pcats.ui.screens.history import History
 from p2pcats.ui.screens.keys import Key
 from p2pcats.ui.screens.pacing import Pacer
 from p2pcats.ui.screens.screen import Screen, title_bar
+from p2pcats.ui.screens.turns import SLOW_AFTER, Turns
 from p2pcats.ui.screens.typeset import Text
-
-#: A step that needs no thought is mentioned only when it takes this long.
-_SLOW_AFTER = 1.5
 
 
 class Table(Screen[bool]):
@@ -33,13 +32,7 @@ class Table(Screen[bool]):
         self._sitting = sitting
         self._pacer = Pacer(sitting, self._changed, self._tell)
         self._history = History(sitting.game, sitting.names)
-        self._boards = {
-            seat: board_for(sitting.game)(sitting.names, self._play)
-            for seat in (None, *sitting.people)
-        }
-        self._shared = len(sitting.people) > 1
-        #: Whose hand may be shown. With several people here, the laptop is passed first.
-        self._holder = sitting.people[0] if len(sitting.people) == 1 else None
+        self._turns = Turns(sitting, self._pacer)
         self._guided = sitting.game.name not in sitting.options.home.settings().taught
         self._outcome: Outcome | None = None
         self._hint = ""
@@ -53,7 +46,9 @@ class Table(Screen[bool]):
         self.spawn(self._keep_time())
         self._outcome = await self._sitting.run()
         if self._sitting.people and self._outcome.verdict == "fair":
-            self._graduate()
+            # Seeing the guide once more is better than losing the result to a full disk.
+            with contextlib.suppress(Problem):
+                self._graduate()
 
     async def _keep_time(self) -> None:
         """Redraw when the passing of time changes something, and not merely as it passes."""
@@ -61,7 +56,7 @@ class Table(Screen[bool]):
         while True:
             await asyncio.sleep(0.5)
             waited = time.monotonic() - self._sitting.moved_at
-            now = waited > _SLOW_AFTER, waited > company.STALLED_AFTER, self._history.fresh_remark
+            now = waited > SLOW_AFTER, waited > company.STALLED_AFTER, self._history.fresh_remark
             if now != stages:
                 stages = now
                 self.terminal.redraw()
@@ -72,7 +67,7 @@ class Table(Screen[bool]):
             self._history.hear(remark)
         self._remarks = sitting.remarked
         self._pacer.wake()
-        mover, turn = self._mover(), sitting.progress.head
+        mover, turn = self._turns.mover, sitting.progress.head
         if mover is not None and self._rung_for != turn:
             self._rung_for, self._hint, self.refusal = turn, "", ""
             if not self._muted:
@@ -84,66 +79,29 @@ class Table(Screen[bool]):
         self._history.tell(moment.events if self._begun else moment.views[None].history)
         self._begun = True
 
-    # How things stand.
-
-    def _mover(self) -> int | None:
-        """The person here who is to move, once the screen has caught up with the game."""
-        moment = self._pacer.moment
-        if not (moment and self._pacer.caught_up):
-            return None
-        due = [seat for seat in self._sitting.choosing if moment.views[seat].legal_moves]
-        return self._holder if self._holder in due else next(iter(due), None)
-
-    def _my_turn(self) -> bool:
-        return self._holder is not None and self._holder == self._mover()
-
-    def _passing_to(self) -> int | None:
-        return None if self._my_turn() else self._mover()
-
     def _ended(self) -> Outcome | None:
         """The outcome, once it may be shown. A cheat is not kept waiting for."""
         outcome = self._outcome
         return outcome if outcome and (outcome.culprit or self._pacer.caught_up) else None
 
-    def _board(self) -> Board[Any] | None:
-        sitting, pacer = self._sitting, self._pacer
-        if pacer.moment is None:
-            return None
-        view = pacer.moment.views[self._holder]
-        picked = set(sitting.progress.picked)
-        if len(view.to_move) > 1 and sitting.backlog:
-            picked = set(view.to_move)
-        elif not pacer.caught_up:
-            picked = set()
-        elif len(view.to_move) > 1:
-            picked |= (set(sitting.people) & set(sitting.progress.choosing)) - set(sitting.choosing)
-        board = self._boards[self._holder]
-        events = pacer.moment.events
-        board.look(Scene(view, events, pacer.unturned, self._my_turn(), picked, sitting.away))
-        return board
-
     # Keys.
 
     def keys(self) -> list[Key]:
-        sitting, pacer, board = self._sitting, self._pacer, self._board()
+        sitting, pacer, board = self._sitting, self._pacer, self._turns.board()
         if ended := self._ended():
-            again = (
-                sitting.people
-                and not ended.culprit
-                and set(sitting.people) & set(sitting.progress.seats)
-            )
+            again = not ended.culprit and set(sitting.people) & set(sitting.progress.seats)
             return [Key("r", "rematch", partial(self.finish, True))] if again else []
         if pacer.stopped:
             keys = [Key("enter space", "go on", pacer.skip)]
-        elif (seat := self._passing_to()) is not None:
+        elif (seat := self._turns.passing_to) is not None:
             # Not Enter or Space: one press too many would show the next player's hand.
-            keys = [Key("m", "show my hand", partial(self._hold, seat))]
+            keys = [Key("m", "show my hand", partial(self._turns.hand_to, seat))]
         else:
             keys = board.keys() if board else []
-            mine = self._my_turn()
-            keys.append(
-                Key("h", "hint", self._ask_hint) if mine else Key("space", "skip ahead", pacer.skip)
-            )
+            if board and self._turns.mine:
+                keys.append(Key("h", "hint", partial(self._ask_hint, board)))
+            else:
+                keys.append(Key("space", "skip ahead", pacer.skip))
         return [*company.keys(sitting, self.terminal), *keys]
 
     def standing_keys(self) -> list[Key]:
@@ -173,30 +131,19 @@ class Table(Screen[bool]):
         self.do(self._quit)
         return True
 
-    def _play(self, move: Move) -> None:
-        assert self._holder is not None
-        self._sitting.play(self._holder, move)
-        self._pacer.moved()
-        if self._shared:
-            self._holder = None
-
-    def _hold(self, seat: int) -> None:
-        self._holder = seat
-
-    async def _ask_hint(self) -> None:
-        board = self._boards[self._holder]
+    async def _ask_hint(self, board: Board[Any]) -> None:
         view, self._hint = board.view, "Let me think…"
         move = await self._sitting.hint(view)
-        if self._board() is board and board.view is view and self._my_turn():
+        if self._turns.board() is board and board.view is view and self._turns.mine:
             self._hint = f"I would {board.point_at(move)}. Enter does that."
 
     def _score_sheet(self) -> list[Text]:
-        board = self._board()
+        board = self._turns.board()
         return board.score_sheet() if board else ["Nothing has been dealt yet."]
 
     async def _talk(self) -> None:
         if text := await self.terminal.show(ChatLine()):
-            self._sitting.say(text, self._holder)
+            self._sitting.say(text, self._turns.holder)
 
     def _toggle_bell(self) -> None:
         self._muted = not self._muted
@@ -241,7 +188,7 @@ class Table(Screen[bool]):
     # Drawing.
 
     def draw(self, canvas: Canvas) -> None:
-        sitting, board, ended = self._sitting, self._board(), self._ended()
+        sitting, board, ended = self._sitting, self._turns.board(), self._ended()
         heading = f" · {board.heading()}" if board else ""
         title_bar(canvas, sitting.game.title + heading, sitting.words if sitting.company else "")
         middle = canvas.part(2, 3, canvas.width - 4)
@@ -254,14 +201,14 @@ class Table(Screen[bool]):
             status += f" · {sitting.spectators} watching" * bool(sitting.spectators)
             frame = Frame(board, self._prompt(board), status, self._history, self._speech(board))
             stage = frame.draw(canvas.part(0, 1))
-            if (seat := self._passing_to()) is not None:
+            if (seat := self._turns.passing_to) is not None:
                 self._draw_curtain(stage, seat)
 
     def _draw_curtain(self, stage: Canvas, seat: int) -> None:
         """It lies where the hand will be. The board under it was given only the public view."""
         name = named(self._sitting, [seat])
         curtain = stage.part(1, stage.height - 5, stage.width - 2)
-        curtain.on_click(partial(self._hold, seat))
+        curtain.on_click(partial(self._turns.hand_to, seat))
         words: list[Text] = [
             [(ink.BOLD, f"Pass the laptop to {name}.")],
             f"No peeking! {name}, press m when only you can see.",
@@ -271,48 +218,21 @@ class Table(Screen[bool]):
     def _prompt(self, board: Board[Any]) -> Text:
         if self.refusal:
             mood, style, words = Mood.PUZZLED, ink.BAD, self.refusal
-        elif self._my_turn():
+        elif self._turns.mine:
             mood, style, words = Mood.GLAD, ink.BOLD, self._hint or board.prompt()
+        elif self._ended():
+            offer = " A rematch is on offer: press r to join!" * self._sitting.rematch_offered
+            mood, style, words = Mood.CALM, ink.BOLD, f"Game over.{offer}"
         else:
-            mood, style, words = Mood.CALM, "", self._waiting(board)
-        return [(ink.CHOSEN if self._my_turn() else ink.ACCENT, mood.face), (style, f" {words}")]
-
-    def _waiting(self, board: Board[Any]) -> str:
-        sitting, pacer, progress = self._sitting, self._pacer, self._sitting.progress
-        if self._ended():
-            return (
-                "A rematch is on offer! Press r to join."
-                if sitting.rematch_offered
-                else "Game over."
-            )
-        if pacer.stopped:
-            return "Press Enter for the next round."
-        if pacer.unturned:
-            return "Turning the cards over…"
-        due = [seat for seat in board.view.to_move if seat not in board.scene.picked]
-        if pacer.caught_up:
-            late = named(sitting, progress.awaited)
-            slow = time.monotonic() - sitting.moved_at > _SLOW_AFTER
-            if progress.dealing:
-                done, steps = progress.dealing
-                doing = f"{late} is shuffling" if done < steps - 1 else "Dealing"
-                return (
-                    f"{'█' * 2 * done}{'░' * 2 * (steps - done)} {doing}… ({done + 1} of {steps})"
-                )
-            if late and slow and not due:
-                return f"Waiting for {late}: {progress.subject}."
-        if due and due != [self._holder]:
-            together = len(board.view.to_move) > 1
-            return f"Waiting for {named(sitting, due)}{' to pick a card' * together}…"
-        return self._history.latest or "Getting the table ready…"
+            mood, style, words = Mood.CALM, "", self._turns.waiting() or self._history.latest
+        return [(ink.CHOSEN if self._turns.mine else ink.ACCENT, mood.face), (style, f" {words}")]
 
     def _speech(self, board: Board[Any]) -> Speech | None:
+        me = self._turns.holder
         if ended := self._ended():
-            return verdict(
-                ended, None if self._holder is None else self._sitting.names[self._holder]
-            )
+            return verdict(ended, None if me is None else self._sitting.names[me])
         if news := list(company.news(self._sitting)):
             return Speech(Mood.PUZZLED, news)
-        if self._guided and self._holder is not None:
+        if self._guided and me in board.view.seats:
             return Speech(Mood.CALM, [board.lesson()])
         return None

@@ -89,7 +89,8 @@ class Terminal:
 
     async def painted(self) -> None:
         """Wait until a first screen is up."""
-        await self._painted.wait()
+        if self._stack:
+            await self._painted.wait()
 
     def bell(self) -> None:
         self._app.output.bell()
@@ -135,18 +136,19 @@ class Terminal:
     # Output.
 
     def _paint(self, columns: int, rows: int) -> Canvas:
+        if not self._stack:  # between two screens, the old one stays up
+            return self._on_show[1]
         canvas = Canvas(max(columns, LEAST_COLUMNS), max(rows, LEAST_ROWS))
         try:
-            if self._stack:
-                self._draw(canvas.middle(MOST_COLUMNS, MOST_ROWS))
-                self._painted.set()
+            self._draw(canvas.middle(MOST_COLUMNS, MOST_ROWS))
         except Exception as error:
             # The event loop would only log it, over the screen, at every frame.
             if not self._ending.done():
                 self._ending.set_exception(error)
         if columns < LEAST_COLUMNS or rows < LEAST_ROWS:
             canvas.put(0, 0, "Make this window 80x24 or bigger.".ljust(canvas.width), ink.ALERT)
-        self._on_show = self._stack[-1] if self._stack else None, canvas
+        self._on_show = self._stack[-1], canvas
+        self._painted.set()
         return canvas
 
     def _draw(self, canvas: Canvas) -> None:

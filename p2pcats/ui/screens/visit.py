@@ -14,7 +14,7 @@ from p2pcats.ui.screens.cats import Mood
 from p2pcats.ui.screens.dialogs import Message, Wait
 from p2pcats.ui.screens.lobby import Lobby
 from p2pcats.ui.screens.terminal import Terminal
-from p2pcats.ui.screens.welcome import Welcome, load
+from p2pcats.ui.screens.welcome import ask_name, load
 
 if TYPE_CHECKING:
     from p2pcats.app.room import Room
@@ -31,16 +31,16 @@ class Visit:
     async def make(self, errand: Errand | None) -> None:
         if not self._options.names:
             home = self._options.home
-            name = home.settings().name or await self._terminal.show(Welcome(self._options))
+            name = home.settings().name or await ask_name(self._terminal, self._options)
             if not name:
                 return
             self._options = replace(self._options, names=(name,))
         if errand:
             await self._follow(errand)
         else:
-            await self._haunt_the_lobby()
+            await self._from_the_lobby()
 
-    async def _haunt_the_lobby(self) -> None:
+    async def _from_the_lobby(self) -> None:
         trouble = ""
         while True:
             lobby = Lobby(self._options, trouble)

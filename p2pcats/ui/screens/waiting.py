@@ -169,7 +169,8 @@ class WaitingRoom(Screen[Sitting | None]):
             yield "We will draw lots for who goes first."
         yield f"House rules: {'; '.join(roster.house_rules) or 'none'}."
         if self._room.line:
-            yield f"This table is on port {self._room.port}." * bool(self._host)
+            if self._host and (addresses := self._room.addresses[:3]):
+                yield f"Table not showing? Join by address: {' or '.join(addresses)}"
             yield ""
             yield [
                 (ink.QUIET, "Read the table words aloud: every screen should show the same four.")

@@ -24,34 +24,28 @@ def remember_name(home: Home, name: str) -> None:
     home.save_settings(settings)
 
 
-class Welcome(Ask):
-    """Asks for a name, and remembers it."""
+async def ask_name(terminal: Terminal, options: Options) -> str | None:
+    """Ask once, and remember the answer. None means that the player would rather leave."""
+    name = await terminal.show(_Welcome(options))
+    if name is not None:
+        name = name or await _usual_name(terminal, options)
+        remember_name(options.home, name)
+    return name
 
+
+async def _usual_name(terminal: Terminal, options: Options) -> str:
+    await load(terminal)
+    from p2pcats.app.ways import usual_name
+
+    return usual_name(options)
+
+
+class _Welcome(Ask):
     def __init__(self, options: Options) -> None:
         question = [(ink.BOLD, "Hello! What is your name?")]
         super().__init__("p2pcats", question, "The other players will see it.", limit=MAX_NAME)
         self._options = options
 
     async def live(self) -> None:
-        self._paragraphs.append(f"Or just press Enter to be {await self._usual_name()}.")
-
-    def finish(self, answer: str | None) -> None:
-        if answer is None:
-            super().finish(None)
-        elif answer:
-            self._remember(answer)
-        else:
-            self.spawn(self._take_usual_name())
-
-    async def _take_usual_name(self) -> None:
-        self._remember(await self._usual_name())
-
-    async def _usual_name(self) -> str:
-        await load(self.terminal)
-        from p2pcats.app.ways import usual_name
-
-        return usual_name(self._options)
-
-    def _remember(self, name: str) -> None:
-        remember_name(self._options.home, name)
-        super().finish(name)
+        usual = await _usual_name(self.terminal, self._options)
+        self._paragraphs.append(f"Or just press Enter to be {usual}.")

@@ -1,4 +1,4 @@
-"""Each game drawn as a table. A game's board is `BOARD` in the module that has the game's name."""
+"""Each game drawn as a table. A board is `BOARD` in the module or package named for its game."""
 
 import importlib
 from typing import Any

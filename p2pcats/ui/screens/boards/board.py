@@ -36,6 +36,17 @@ class Scene(Generic[ViewT]):
     #: In a replay there is nothing to choose, and so no cursor.
     read_only: bool = False
 
+    @property
+    def face_down(self) -> Sequence[int]:
+        """The seats whose cards have yet to be turned over."""
+        return self.view.seats[len(self.view.seats) - self.unturned :]
+
+    def since(self, *kinds: type[Event]) -> Sequence[Event]:
+        """The history from the latest event of one of these kinds."""
+        history = self.view.history
+        starts = (n for n in reversed(range(len(history))) if isinstance(history[n], kinds))
+        return history[next(starts, 0) :]
+
 
 @dataclass(frozen=True)
 class Beat:
@@ -57,6 +68,7 @@ class Board(ABC, Generic[ViewT]):
 
     def __init__(self, names: Sequence[str], submit: Callable[[Move], None]) -> None:
         self.names = names
+        self.columns = 0
         self.big = False
         #: Empty rows between the parts of the board.
         self.gap = 0
@@ -72,6 +84,7 @@ class Board(ABC, Generic[ViewT]):
 
     def arrange(self, columns: int, rows: int) -> int:
         """Choose the roomiest layout that fits, and return how many rows it needs."""
+        self.columns = columns
         sizes = (True, False) if columns >= BIG_COLUMNS else (False,)
         for self.big, self.gap in [(big, gap) for big in sizes for gap in (1, 0)]:
             if self.rows() <= rows:
@@ -106,9 +119,9 @@ class Board(ABC, Generic[ViewT]):
             (ink.BAD if seat in scene.away else ink.QUIET, note),
         ]
 
-    def laurel(self, seat: int) -> list[Span]:
+    def laurel(self, seat: int) -> Span:
         won = seat in self.view.winners and not self.scene.unturned
-        return [(ink.CHOSEN, " ★ winner " * won)]
+        return ink.CHOSEN, " ★ winner " * won
 
     @staticmethod
     @abstractmethod

@@ -1,30 +1,29 @@
-"""Cat Ass Trophy on the screen: the seats, the pool, my hand, and the hands as they are scored."""
+"""A round of Cat Ass Trophy: the seats, the pool and my hand, and choosing a swap or a knock."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 from typing import ClassVar
 
-from p2pcats.games import Event, Move
+from p2pcats.games import Dropped, Event, Move
 from p2pcats.games.trophy import Card, Dealt, Declare, Knock, Moved, Scored, Swap, TrophyView, score
-from p2pcats.games.trophy.cards import HAND, costly, is_purrfect
-from p2pcats.games.trophy.words import working
+from p2pcats.games.trophy.cards import HAND, is_purrfect
 from p2pcats.ui.screens import ink
-from p2pcats.ui.screens.boards.board import BIG_COLUMNS, NAME_COLUMNS, Beat, Board
+from p2pcats.ui.screens.boards.board import NAME_COLUMNS, Beat, Board
 from p2pcats.ui.screens.boards.cards import (
     card_size,
     draw_back,
-    draw_face,
     draw_gap,
     draw_no_hand,
-    numeral,
 )
+from p2pcats.ui.screens.boards.trophy import guide, scoring
+from p2pcats.ui.screens.boards.trophy.pieces import chips, draw_card
 from p2pcats.ui.screens.canvas import DOUBLE, ROUND, Canvas
 from p2pcats.ui.screens.keys import Key, across
-from p2pcats.ui.screens.typeset import Span, Text, padded, shortened
+from p2pcats.ui.screens.typeset import Span, Text
 
 _MARGIN = 6  # for the word that names a row of cards
-_ENDINGS = {"knocks": "two knocks", "purrfect": "a Purrfect Hand!", "turn limit": "out of turns"}
+_TRENDS = {-1: (ink.GOOD, "▼"), 0: (ink.BOLD, "="), 1: (ink.BAD, "▲")}
 
 
 class _Step(Enum):
@@ -117,7 +116,10 @@ class TrophyBoard(Board[TrophyView]):
             self._confirm()
 
     def _click_knock(self) -> None:
-        self._confirm() if self._step is _Step.KNOCK else self._offer_knock()
+        if self._step is _Step.KNOCK:
+            self._confirm()
+        else:
+            self._offer_knock()
 
     def point_at(self, move: Move) -> str:
         if not isinstance(move, Swap):
@@ -150,49 +152,11 @@ class TrophyBoard(Board[TrophyView]):
         return self.view.knocks >= 2 or self.view.turns_left <= len(self.view.seats)
 
     def lesson(self) -> str:
-        view = self.view
-        turns = sum(isinstance(event, Moved) and event.seat == view.seat for event in view.history)
-        if self._scored():
-            return "All the hands are shown, and each is added up. The lowest total wins!"
-        if not view.hand:
-            return "Welcome! Everyone shuffles the cards in turn, so nobody can stack the deck."
-        if self._last_turns():
-            return "That was the second knock. Everyone else gets one last turn, and then we score."
-        if self._step is _Step.KNOCK or view.knocks:
-            return (
-                "A knock means: no swap for me. The first one changes nothing. After the second, "
-                "whoever makes it, the others get one last turn."
-            )
-        if self._step is _Step.TAKE:
-            return (
-                "Now pick a card from the pool. A number that you already hold costs nothing "
-                "extra! Look right to see what your hand would cost, then press Enter."
-            )
-        return [
-            f"You want a cheap hand. Each different number costs once, so yours costs "
-            f"{working(view.hand)}. Use ← → to find a big number that you have only one of, "
-            "and press Enter.",
-            "Five cards of one colour are free, and so are five of one number! Press s to sort "
-            "your hand and see what you are close to.",
-            "Is no swap any good? Press k to knock. Not sure? Press h for a hint.",
-        ][min(turns, 2)]
+        taking, knocking = self._step is _Step.TAKE, self._step is _Step.KNOCK
+        return guide.lesson(self.view, taking=taking, knocking=knocking)
 
     def score_sheet(self) -> list[Text]:
-        history = self.view.history[: -1 if self.scene.unturned else None]
-        rounds = [event for event in history if isinstance(event, Scored)]
-        lines: list[Text] = [[(ink.ACCENT, "Totals: the lowest wins")]]
-        for seat, name in enumerate(self.names):
-            total = _total([scored.points[seat] or 0 for scored in rounds])
-            standing = total if seat in self.view.seats else "left the game"
-            lines.append([(ink.BOLD, padded(name, 20)), ("", f" {standing}")])
-        for scored in reversed(rounds):
-            lines += ["", [(ink.ACCENT, f"Round {scored.round}: {_ENDINGS[scored.why]}")]]
-            shown = zip(self.names, scored.hands, strict=True)
-            lines += [
-                [("", f"{padded(name, 14)} "), *_account(hand)] for name, hand in shown if hand
-            ]
-        key = "Each number costs once. Five of a colour, or five of a number, are free."
-        return [*lines, "", [(ink.QUIET, key)]]
+        return scoring.sheet(self)
 
     # Drawing.
 
@@ -206,7 +170,7 @@ class TrophyBoard(Board[TrophyView]):
 
     def draw(self, canvas: Canvas) -> None:
         if scored := self._scored():
-            self._draw_scoring(canvas.part(0, self.gap), scored)
+            scoring.draw_showdown(canvas.part(0, self.gap), self, scored)
             return
         columns, rows = card_size(self.big)
         beside = _MARGIN + HAND * columns + 1 + self.big
@@ -225,9 +189,7 @@ class TrophyBoard(Board[TrophyView]):
                 draw_back(self._place(hand, place))
 
     def _this_round(self) -> list[Moved]:
-        history = self.view.history
-        start = max((n for n, e in enumerate(history) if not isinstance(e, Moved)), default=0)
-        return [event for event in history[start:] if isinstance(event, Moved)]
+        return [event for event in self.scene.since(Dealt, Dropped) if isinstance(event, Moved)]
 
     def _draw_seats(self, canvas: Canvas) -> None:
         view, moves = self.view, self._this_round()
@@ -244,7 +206,7 @@ class TrophyBoard(Board[TrophyView]):
                 fresh = moved is moves[-1]
                 canvas.put(x_move - 2, y, "»" * fresh, ink.ACCENT)
                 canvas.put(x_move, y, _deed(moved.move, ink.ACCENT if fresh else ink.QUIET))
-            canvas.put(x_known, y, _chips(view.known[seat]))
+            canvas.put(x_known, y, chips(view.known[seat]))
 
     def _place(self, row: Canvas, place: int) -> Canvas:
         columns, rows = card_size(self.big)
@@ -261,7 +223,7 @@ class TrophyBoard(Board[TrophyView]):
         columns, rows = card_size(self.big)
         for number, card in enumerate(cards):
             place = self._place(row, number)
-            _draw_card(place, card, chosen=number == chosen)
+            draw_card(place, card, chosen=number == chosen)
             if self.view.hand:
                 place.on_click(partial(click, number))
             if card in notes:
@@ -289,7 +251,7 @@ class TrophyBoard(Board[TrophyView]):
         notes = (
             {swap.take: (ink.ACCENT, "new")} if (swap := self._latest_swap(self.view.seat)) else {}
         )
-        notes |= dict.fromkeys(_split(hand)[1], (ink.GOOD, "free"))
+        notes |= dict.fromkeys(scoring.split(hand)[1], (ink.GOOD, "free"))
         chosen = None if self._step is _Step.KNOCK or self.scene.read_only else self._in_hand
         if chosen is not None and (self.scene.my_turn or self._step is _Step.TAKE):
             notes[hand[chosen]] = ink.CHOSEN, " give "
@@ -314,97 +276,19 @@ class TrophyBoard(Board[TrophyView]):
     def _draw_cost(self, canvas: Canvas) -> None:
         now = score(self.view.hand)
         canvas.put(1, 0, f"Costs {now} now", ink.BOLD)
-        canvas.put(1, 1, _terms(self.view.hand), ink.QUIET)
+        canvas.put(1, 1, scoring.terms(self.view.hand), ink.QUIET)
         if self._step is _Step.TAKE:
             swap = self._swap()
             hand = self._after(swap.give, swap.take)
             after = score(hand)
-            style, arrow = (
-                (ink.GOOD, "▼")
-                if after < now
-                else (ink.BAD, "▲")
-                if after > now
-                else (ink.BOLD, "=")
-            )
+            style, arrow = _TRENDS[(after > now) - (after < now)]
             canvas.put(1, 2, f"After swap {after} {arrow}", style)
-            canvas.put(1, 3, "Purrfect Hand!" if swap.declare else _terms(hand), ink.QUIET)
-
-    def _draw_scoring(self, canvas: Canvas, scored: Scored) -> None:
-        canvas.put(1, 0, f"Round {scored.round} is over: {_ENDINGS[scored.why]}", ink.BOLD)
-        shown = [(seat, hand) for seat, hand in enumerate(scored.hands) if hand]
-        columns = 6 if canvas.width >= BIG_COLUMNS else 4
-        rows = 4 if canvas.height > 4 * len(shown) else 3
-        for number, (seat, hand) in enumerate(shown):
-            row = canvas.part(1, 1 + number * rows, rows=rows)
-            row.put(0, 1, shortened(self.names[seat], 12), ink.BOLD)
-            paid, free = _split(hand)
-            hidden = number >= len(shown) - self.scene.unturned
-            for place, card in enumerate([*paid, *free]):
-                spot = row.part(13 + place * columns, 0, columns)
-                draw_back(spot) if hidden else _draw_card(spot, card)
-            if not hidden:
-                if free:
-                    brace = row.part(13 + len(paid) * columns, rows - 1, len(free) * columns)
-                    brace.put(0, 0, f"╰{' free '.center(brace.width - 2, '─')}╯", ink.GOOD)
-                sums = row.part(14 + HAND * columns, 0)
-                sums.put(0, 1, _sum(hand), ink.BOLD)
-                x = sums.put(0, 2, f"total {self.view.scores[seat]}", ink.QUIET)
-                sums.put(x + 1, 2, self.laurel(seat))
-
-
-def _draw_card(place: Canvas, card: Card, *, chosen: bool = False) -> None:
-    colour = ink.COLOURS[card.colour]
-    mark = card.colour[0].upper() + colour.shape
-    if place.height == 3:
-        lines = [str(card).upper()]
-    elif place.height == 4:
-        lines = [str(card.number), mark]
-    else:
-        lines = [f"{card.number}   {colour.shape}", *numeral(card.number), card.colour]
-    draw_face(place, lines, colour.filled, chosen=chosen)
-
-
-def _chips(cards: Iterable[Card]) -> list[Span]:
-    return [
-        span
-        for card in cards
-        for span in ((ink.COLOURS[card.colour].filled, str(card).upper()), ("", " "))
-    ]
+            canvas.put(1, 3, "Purrfect Hand!" if swap.declare else scoring.terms(hand), ink.QUIET)
 
 
 def _deed(move: Move, style: str) -> list[Span]:
     if isinstance(move, Declare) or (isinstance(move, Swap) and move.declare):
         return [(ink.GOOD, "Purrfect Hand!")]
     if isinstance(move, Swap):
-        return [(style, "gave "), *_chips([move.give]), (style, "took "), *_chips([move.take])]
+        return [(style, "gave "), *chips([move.give]), (style, "took "), *chips([move.take])]
     return [(style, "knocked")]
-
-
-def _split(hand: Sequence[Card]) -> tuple[list[Card], list[Card]]:
-    """The cards that cost, by number, and those that are free."""
-    paid = sorted(costly(hand), key=lambda card: card.number)
-    return paid, [card for card in hand if card not in paid]
-
-
-def _terms(hand: Iterable[Card]) -> str:
-    return "+".join(map(str, sorted({card.number for card in costly(hand)})))
-
-
-def _sum(hand: Sequence[Card]) -> str:
-    if is_purrfect(hand):
-        return "0: Purrfect!"
-    return working(hand).replace(" + ", "+")
-
-
-def _account(hand: Sequence[Card]) -> list[Span]:
-    paid, free = _split(hand)
-    label = "free: " if free else " " * len("free: ")
-    return [*_chips(paid), (ink.GOOD, label), *_chips(free), ("", _sum(hand))]
-
-
-def _total(points: Sequence[int]) -> str:
-    shown = " + ".join(map(str, points)) + " = " if 1 < len(points) <= 8 else ""
-    return f"{shown}{sum(points)}"
-
-
-BOARD = TrophyBoard
