@@ -65,6 +65,8 @@ def survey(source: Source) -> Listing:
         return Listing(tuple(_about(name, bot) for name, bot in load(source).items()))
     except (BadBot, pluggy.PluginValidationError) as error:
         return Listing(fault=Fault(clean(str(error))))
+    except KeyboardInterrupt:
+        raise
     except BaseException as error:
         return Listing(fault=fault_from(error))
 

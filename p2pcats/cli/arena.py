@@ -17,16 +17,18 @@ from p2pcats.cli import options
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 
-_COUNT = click.IntRange(1, 10**12)
+_COUNT = click.IntRange(1)
 
 
 @click.command()
 @options.game
 @click.argument("specs", metavar="BOT BOT...", nargs=-1, required=True)
-@click.option("--games", type=_COUNT, metavar="N", help="Games to play.  [default: about 1000]")
-@click.option("--seats", type=int, metavar="N", help="Seats at a table.  [default: one per bot]")
+@click.option("--games", type=_COUNT, metavar="N", help="Games to play; about 1000 if not given.")
+@click.option("--seats", type=int, metavar="N", help="Seats at a table; one a bot if not given.")
 @click.option("--seed", type=int, metavar="S", help="Fixes the deals and each bot's self.rng.")
-@click.option("--jobs", type=click.IntRange(1, 1024), metavar="J", help="[default: every core]")
+@click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="J", help="Processes; one a core by default."
+)
 @click.option("--against", metavar="BOT", multiple=True, help="Each BOT meets this one instead.")
 @click.option("--show", type=_COUNT, metavar="N", help="Step through game N of this --seed.")
 @click.option("--plot", "picture", type=options.FILE, help="Draw the results: .png, .svg or .pdf.")
@@ -60,6 +62,8 @@ def arena(
         raise click.UsageError("Give at least two bots, such as: mine.py greedy")
     if show and (as_json or picture or cluster):
         raise click.UsageError("--show tells one game, so has no --json, --plot or --cluster.")
+    if show and seed is None:
+        raise click.UsageError("--show needs the --seed of the run, which its first line gives.")
     if debug and cluster:
         raise click.UsageError("--debug runs bots in this process, so has no --cluster.")
     if picture:
@@ -113,7 +117,7 @@ def _count(plan: Plan, games: int, outcomes: spread.Outcomes, quiet: bool) -> Ta
         outcomes,
         length=games,
         file=sys.stderr,
-        hidden=quiet,
+        hidden=quiet or not sys.stderr.isatty(),
         show_pos=True,
         item_show_func=faults,
         update_min_steps=games // 1000 + 1,

@@ -26,6 +26,8 @@ from p2pcats.text import clean, counted
 def bots(context: click.Context, as_json: bool) -> None:
     """List the bots, or write or check your own."""
     if context.invoked_subcommand:
+        if as_json:
+            raise click.UsageError(f"Put the flags after '{context.invoked_subcommand}'.")
         return
     plugins = Home.default().plugins
     loaded, faults = catalogue(plugins)

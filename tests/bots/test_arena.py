@@ -88,14 +88,14 @@ def test_a_seed_gives_the_same_results_on_any_number_of_cores_and_on_dask(author
         ("1 / 0", "raised ZeroDivisionError"),
         ("sys.exit()", "raised SystemExit"),
         ("os._exit(0)", "exited with code 0"),
-        ("sum(range(10**10))", "took more than 0.5 s"),
+        ("sum(range(10**10))", "took more than 1 s"),
         ("return 7", "returned 7"),
     ],
 )
 def test_a_bot_that_always_fails_plays_as_greedy_and_is_blamed(author, deed, summary):
     bot = author.write(f"def choose(self, view): print('{{'); os.write(1, b'}}'); {deed}")
-    flags = "random", "--games", 2, "--seed", 1, "--jobs", 1, "--move-time", 0.5, "--json"
-    run = author.run("arena", "happy", bot, *flags)
+    flags = "random", "--games", 2, "--seed", 1, "--jobs", 1, "--json"
+    run = author.run("arena", "happy", bot, *flags, "--move-time", 1 if "took" in summary else 60)
     bad, other = json.loads(run.stdout)["bots"]
     greedy, _ = json.loads(author.run("arena", "happy", "greedy", *flags).stdout)["bots"]
     assert (bad["mean_score"], bad["win_rate"]) == (greedy["mean_score"], greedy["win_rate"])
@@ -119,10 +119,10 @@ def test_a_rare_exit_changes_nothing_between_jobs_and_is_shown_again(author):
 
 def test_a_slow_constructor_is_not_move_time(author):
     bot = author.write("""
-        def __init__(self): time.sleep(0.6)
+        def __init__(self): time.sleep(2.1)
         def choose(self, view): return view.legal_moves[0]
     """)
-    results = author.json("arena", "happy", bot, "random", "--games", 1, "--move-time", 0.5)
+    results = author.json("arena", "happy", bot, "random", "--games", 1, "--move-time", 2)
     assert results["bots"][0]["faults"] == 0
 
 
@@ -165,6 +165,8 @@ def test_house_rules_reach_the_bots(author):
     [
         ("happy greedy", 2, "at least two bots"),
         ("happy greedy random --games 0", 2, "--games"),
+        ("happy greedy random --show 1", 2, "needs the --seed"),
+        ("happy greedy search:time=-1", 1, "time must be a number of seconds"),
         ("happy greedy random --seats 5", 1, "2 to 4 players, not 5"),
         ("happy greedy absent.py", 1, "cannot read absent.py"),
         ("happy greedy search:time=soon", 1, "time must be a number"),

@@ -38,9 +38,7 @@ def enter(spec: str, plugins: Path, log: Path, move_time: float, debug: bool = F
             seated(recipe, "", move_time, debug)
         return Entrant(spec, recipe, about)
     recipe, about = find(spec, plugins, lambda source: probe(source, worker.LOAD_TIME, log))
-    if recipe.source is BUILT_IN:
-        with prints_to_stderr():
-            seated(recipe, "", move_time)
+    if recipe.source is BUILT_IN and not recipe.options:
         return Entrant(spec, recipe, about)
     with Worker(log) as process:
         try:
