@@ -2,10 +2,10 @@
 
 from p2pcats.games import happy, trophy
 from p2pcats.games.dealer import Match
-from p2pcats.games.game import Game
+from p2pcats.games.game import Game as Game  # for the rest of the package, not for bots
 from p2pcats.games.state import Dropped, Event, IllegalMove, Move
 from p2pcats.games.view import View
 
-__all__ = ["GAMES", "Dropped", "Event", "Game", "IllegalMove", "Match", "Move", "View"]
+__all__ = ["GAMES", "Dropped", "Event", "IllegalMove", "Match", "Move", "View"]
 
 GAMES: dict[str, Game] = {game.name: game for game in (trophy.GAME, happy.GAME)}

@@ -58,6 +58,14 @@ def test_bad_arguments_and_actions_are_refused():
         env("chess")
     with pytest.raises(Problem, match="2 to 4 players"):
         env("happy", 5)
+    with pytest.raises(Problem, match="did you mean rounds"):
+        env("trophy", rules={"round": 1})
+
+
+def test_an_environment_takes_house_rules():
+    table = env("trophy", rules={"turn_limit": 7})
+    table.reset(seed=0)
+    assert table.unwrapped.view("player_0").turns_left == 7
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -5,18 +5,6 @@
 Seats pick in turn where the rules have them pick at once, and see no other pick. The returns
 split 1 among the winners. Four opening chance nodes choose the seed of all later shuffles and
 rolls, so a clone shares its original's future: search through `resample_from_infostate`.
-
-To seat an OpenSpiel bot, give it a state made from the view:
-
-    class Ismcts(Bot):
-        def choose(self, view):
-            state = state_from(view, self.rng)
-            rollouts = mcts.RandomRolloutEvaluator()
-            bot = ismcts.ISMCTSBot(state.get_game(), rollouts, uct_c=1, max_simulations=100)
-            return MOVES[view.game][bot.step(state)]
-
-`MOVES` is in `p2pcats.bots.adapters.arrays`. That is the ISMCTS bot written in Python, from
-`open_spiel.python.algorithms`. The C++ `pyspiel.ISMCTSBot` crashes on any game written in Python.
 """
 
 import copy
@@ -26,7 +14,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
 
-import pyspiel
+try:
+    import pyspiel
+except ModuleNotFoundError as error:
+    error.add_note("Install p2pcats with its [openspiel] extra.")
+    raise
 
 from p2pcats.bots.adapters.arrays import ACTIONS, MOVES, observe
 from p2pcats.games import GAMES, Game, Match, View

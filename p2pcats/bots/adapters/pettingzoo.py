@@ -7,10 +7,14 @@ comes at the end, and splits 1 among the winners.
 import random
 from typing import Any, ClassVar
 
-import numpy as np
-from gymnasium import spaces
-from pettingzoo import AECEnv
-from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+try:
+    import numpy as np
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+except ModuleNotFoundError as error:
+    error.add_note("Install p2pcats with its [pettingzoo] extra.")
+    raise
 
 from p2pcats.bots.adapters.arrays import action_mask, observe
 from p2pcats.errors import Problem
@@ -22,14 +26,23 @@ __all__ = ["env"]
 
 
 def env(
-    game: str, players: int = 2, rules: Rules | None = None, render_mode: str | None = None
+    game: str,
+    players: int = 2,
+    *,
+    rules: dict[str, Any] | None = None,
+    render_mode: str | None = None,
 ) -> Any:
-    """An environment whose agents are "player_0" and up. An illegal action raises `IllegalMove`."""
+    """An environment whose agents are "player_0" and up. An illegal action raises `IllegalMove`.
+
+    `rules` is the game's section of a house rules file.
+    """
     if game not in GAMES:
         raise Problem(f"there is no game '{game}'; the games are {listed([*GAMES])}")
     if render_mode not in (None, *_Env.metadata["render_modes"]):
         raise Problem(f"render_mode is 'ansi' or 'human', not '{render_mode}'")
-    return OrderEnforcingWrapper(_Env(game, players, rules, render_mode))
+    return OrderEnforcingWrapper(
+        _Env(game, players, GAMES[game].rules.read(rules or {}), render_mode)
+    )
 
 
 class _Env(AECEnv):  # type: ignore[misc]
@@ -39,9 +52,7 @@ class _Env(AECEnv):  # type: ignore[misc]
         "is_parallelizable": False,
     }
 
-    def __init__(
-        self, game: str, players: int, rules: Rules | None, render_mode: str | None
-    ) -> None:
+    def __init__(self, game: str, players: int, rules: Rules, render_mode: str | None) -> None:
         super().__init__()
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
