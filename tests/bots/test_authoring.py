@@ -10,19 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from p2pcats.games import Match, View, happy, trophy
-
-ROOT = Path(__file__).parents[2]
+from tests.bots.pages import ROOT, blocks
 
 
 def python(*words, cwd=None):
     run = subprocess.run([sys.executable, *map(str, words)], cwd=cwd, capture_output=True)
     assert run.returncode == 0, (run.stdout + run.stderr).decode()
-
-
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 @pytest.fixture
@@ -52,24 +45,15 @@ def test_the_tutorial_works_as_written(author):
             result = author.run(*words)
             assert "fault" not in result.stderr
             assert "--against" not in words or "saver.py wins more often" in result.stdout
+        elif program == "p2pcats" and words[0] == "play":
+            (author.folder / "short.toml").write_text('[happy.balls]\n"1-40" = 12')
+            result = author.run(*words, "--as", "tom.py", "--rules", "short.toml", "--json")
+            assert '"saver"]' in result.stdout
+            assert "greedy moved" not in result.stderr
         else:
             continue
         ran += 1
-    assert ran == 6
-
-
-def test_the_api_pages_examples_run():
-    examples = blocks("bot-api.md", "python")
-    assert examples
-    for code in examples:
-        exec(code, {})
-
-
-@pytest.mark.parametrize("public", [View, Match, trophy.TrophyView, happy.HappyView])
-def test_the_api_page_covers_every_public_attribute(public):
-    page = (ROOT / "docs" / "bot-api.md").read_text(encoding="utf-8")
-    names = [name for name in vars(public) if not name.startswith("_")]
-    assert [name for name in names if not re.search(rf"`{name}\b", page)] == []
+    assert ran == 7
 
 
 def test_a_new_package_installs_and_loads(author, install):
@@ -127,9 +111,12 @@ def test_the_example_package_loads_through_its_entry_point(author, install):
 
 def test_the_single_file_example_loads_from_the_data_folder(author):
     (author.plugins / "thumb.py").write_bytes((ROOT / "plugins" / "thumb.py").read_bytes())
-    thumb, _ = author.json("arena", "happy", "thumb", "greedy", "--games", 200, "--seed", 1)["bots"]
-    assert thumb["faults"] == 0
-    assert thumb["win_rate_ci"][0] > 0.5
+    for game in ("trophy", "happy"):
+        flags = "--games", 30, "--seed", 1, "--jobs", 1
+        thumb, _ = author.json("arena", game, "thumb", "greedy", *flags)["bots"]
+        assert thumb["faults"] == 0
+        assert thumb["win_rate_ci"][0] > 0.5
+    author.run("bots", "check", "thumb", "--games", 1, "--seed", 1)
 
 
 def test_a_little_training_beats_random(author):
