@@ -1,5 +1,7 @@
 """`p2pcats resume`."""
 
+from dataclasses import replace
+
 import click
 
 from p2pcats.app import ways
@@ -28,4 +30,6 @@ def resume(manner: sitting.Manner, abandon: bool) -> None:
     elif manner.full_screen and len(unfinished(wanted.home, wanted.names)) > 1:
         manner.sit(None)
     else:
+        # The game knows who played it, so there is no need to ask.
+        manner.options = replace(wanted, names=wanted.names or (ways.usual_name(wanted),))
         manner.sit(errand)

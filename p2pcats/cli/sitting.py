@@ -52,7 +52,7 @@ class Manner:
     plain: bool
     as_json: bool
     verdict: str = "fair"
-    #: As it was at the start: a prompt sends `sys.stdout` to the terminal while it is up.
+    #: As it was at the start: `sys.stdout` is redirected while a bot is being debugged.
     stdout: TextIO = field(default_factory=lambda: sys.stdout)
 
     @functools.cached_property

@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import queue
 import sys
+import textwrap
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TextIO
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
@@ -22,33 +23,32 @@ class Console:
     """With `quiet_stdout`, everything goes to standard error, to leave the other for JSON."""
 
     def __init__(self, *, quiet_stdout: bool = False, prompting: bool = True) -> None:
-        self._quiet_stdout = quiet_stdout
+        self._out = sys.stderr if quiet_stdout else sys.stdout
         #: Whether a person is typing. They may type at any time; a script is read only when asked.
         self.live = prompting and sys.stdin is not None and sys.stdin.isatty()
         self.choices: Callable[[], Sequence[str]] = tuple
-        self._session: PromptSession[str] | None = None
         self._next: asyncio.Future[str] | None = None
         self._requests: queue.SimpleQueue[asyncio.Future[str]] | None = None
-
-    @property
-    def _out(self) -> TextIO:
-        return sys.stderr if self._quiet_stdout else sys.stdout
+        self._session: PromptSession[str] | None = None
+        if self.live and self._out.isatty():
+            with contextlib.suppress(Exception):  # Git Bash is a terminal with no console
+                self._session = self._prompt_session()
 
     def say(self, *lines: str) -> None:
+        app = self._session.app if self._session else None
+        if app and app.is_running and not app.is_done:
+            # Take the prompt down, with whatever is half typed, and draw it again below.
+            app.renderer.erase()
+            app.invalidate()
         for line in lines:
+            if app and len(line) >= (width := app.output.get_size().columns) > 0:
+                line = textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False)
             print(line, file=self._out, flush=True)
-
-    @contextlib.contextmanager
-    def opened(self) -> Iterator[None]:
-        with contextlib.ExitStack() as stack:
-            if self.live and self._out.isatty():
-                with contextlib.suppress(Exception):  # Git Bash is a terminal with no console
-                    self._session = self._prompt_session(stack)
-            yield
 
     async def read(self) -> str:
         """The next line. Raises `Left` at its end, and gives "quit" for Ctrl-C."""
         if self._session:
+            self._session.app.erase_when_done = False
             try:
                 return await self._session.prompt_async("> ", handle_sigint=False)
             except KeyboardInterrupt:
@@ -63,6 +63,11 @@ class Console:
         if not line:
             raise Left
         return line.strip()
+
+    def withdraw(self) -> None:
+        """Leave no trace of a prompt that is about to be cancelled."""
+        if self._session:
+            self._session.app.erase_when_done = True
 
     def _request(self) -> asyncio.Future[str]:
         loop = asyncio.get_running_loop()
@@ -84,20 +89,18 @@ class Console:
         self._requests.put(wanted)
         return wanted
 
-    def _prompt_session(self, stack: contextlib.ExitStack) -> "PromptSession[str]":
+    def _prompt_session(self) -> "PromptSession[str]":
         from prompt_toolkit import PromptSession
-        from prompt_toolkit.application import create_app_session
         from prompt_toolkit.completion import WordCompleter
         from prompt_toolkit.output import create_output
-        from prompt_toolkit.patch_stdout import patch_stdout
+        from prompt_toolkit.shortcuts import CompleteStyle
 
-        stack.enter_context(create_app_session(output=create_output(self._out)))
         completer = WordCompleter(lambda: list(self.choices()), ignore_case=True, sentence=True)
-        session: PromptSession[str] = PromptSession(
-            completer=completer, complete_while_typing=False, reserve_space_for_menu=0
+        return PromptSession(
+            completer=completer,
+            complete_style=CompleteStyle.READLINE_LIKE,
+            output=create_output(self._out),
         )
-        stack.enter_context(patch_stdout())
-        return session
 
 
 class Ear:
@@ -126,5 +129,6 @@ class Ear:
 
     async def close(self) -> None:
         if self._reading:
+            self._console.withdraw()
             self._reading.cancel()
             await asyncio.gather(self._reading, return_exceptions=True)

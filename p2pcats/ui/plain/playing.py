@@ -34,6 +34,7 @@ class Playing:
         self._views: Mapping[int | None, View[Any]] = {}
         self._remarks = 0
         self._told: dict[str, object] = {}
+        self._away: tuple[int, ...] = ()
         self._asked: object = None
         #: Whose hand may be shown. With several people here, the laptop is passed first.
         self._holder = sitting.people[0] if len(sitting.people) == 1 else None
@@ -97,6 +98,9 @@ class Playing:
         slow = time.monotonic() - sitting.moved_at > _PATIENCE
         once("late", f"Waiting for {self._named(late)}." if late and slow else "")
         away = sitting.away
+        if back := [s for s in self._away if s not in away and s in sitting.progress.seats]:
+            say(f"Back at the table: {self._named(back)}.")
+        self._away = away
         may_drop = " Type 'drop' to go on without them." * bool(
             sitting.people and sitting.droppable
         )

@@ -24,26 +24,25 @@ async def visit(
     rematches: bool,
 ) -> None:
     """`report` is called as each game ends or is left. Raises `Left` if none was begun."""
-    with console.opened():
-        if not options.names:
-            options = replace(options, names=(await _name(options, console),))
-        place = await errand(options, console.say)
-        while True:
-            sitting = await wait_in(place, console) if isinstance(place, Room) else place
-            outcome = None
-            try:
-                outcome = await Playing(sitting, console).run()
-                report(outcome, sitting)
-                if not (rematches and sitting.people and await _again(console)):
-                    await _part(sitting, console)
-                    return
-                place = await ways.rematch(sitting)
-            except Left:
+    if not options.names:
+        options = replace(options, names=(await _name(options, console),))
+    place = await errand(options, console.say)
+    while True:
+        sitting = await wait_in(place, console) if isinstance(place, Room) else place
+        outcome = None
+        try:
+            outcome = await Playing(sitting, console).run()
+            report(outcome, sitting)
+            if not (rematches and sitting.people and await _again(sitting, console)):
+                await _part(sitting, console)
                 return
-            finally:
-                standing = await sitting.close()
-                if outcome is None and sitting.record:
-                    report(standing, sitting)
+            place = await ways.rematch(sitting)
+        except Left:
+            return
+        finally:
+            standing = await sitting.close()
+            if outcome is None and sitting.record:
+                report(standing, sitting)
 
 
 async def _name(options: Options, console: Console) -> str:
@@ -59,7 +58,13 @@ async def _name(options: Options, console: Console) -> str:
     return settings.name
 
 
-async def _again(console: Console) -> bool:
+async def _again(sitting: Sitting, console: Console) -> bool:
+    def tell_of_offer() -> None:
+        if sitting.rematch_offered:
+            sitting.on_change = lambda: None
+            console.say("Somebody has offered a rematch.")
+
+    sitting.on_change = tell_of_offer
     console.choices = lambda: ["again"]
     console.say("Type 'again' for a rematch, or press Enter to leave.")
     return (await console.read()).strip().lower() in ("again", "a", "rematch", "r")
