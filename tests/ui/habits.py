@@ -39,7 +39,7 @@ def play_out(*players, turn=move):
 
 def final_scores(player):
     scores = player.find(r"Final scores: (.*)\.")[1]
-    return [int(part.split()[-1]) for part in scores.split(", ")]
+    return [int(part.split()[0]) for part in scores.split(", ")]
 
 
 def recorded(player):

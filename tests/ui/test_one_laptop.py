@@ -129,6 +129,9 @@ def test_two_people_share_a_laptop_and_never_see_each_others_hands(launch):
     assert len({*hands["Ann"], *hands["Bo"]}) == 18
     both.see("m show my hand")
     both.press("m", "k", "enter")
+    both.see("Turning the cards over")
+    for turned in range(3):
+        both.until(lambda turned=turned: both.text.count("total ") == turned)
     both.see("Press Enter for the next round")
     for name, hand in hands.items():
         assert re.search(rf"{name} .*\b{cost(hand)} *\n.*total {cost(hand)} ", both.text)

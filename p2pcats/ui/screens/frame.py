@@ -14,7 +14,7 @@ from p2pcats.ui.screens.history import History
 from p2pcats.ui.screens.typeset import Span, Text, flowed, shortened, wrapped
 
 _SMALL_COLUMNS = 80
-_SIDE_COLUMNS = 34
+_SIDE_COLUMNS = 40
 _PANEL_ROWS = 3
 
 
@@ -49,7 +49,7 @@ class Frame:
         if self.speech:
             panel = panel.part(0, self._draw_speech(panel, self.speech) + 1)
         if columns < canvas.width:
-            if panel.height > len(self.board.names):
+            if panel.height > 2 * len(self.board.names):
                 panel.lines(0, 0, flowed(self.board.score_sheet(), panel.width))
             side = canvas.part(columns + 1, 0)
             panel = side.box().part(1, 0, side.width - 4)
@@ -91,7 +91,7 @@ def verdict(outcome: Outcome, me: str | None) -> Speech:
     winners = ["You" if name == me else name for name in outcome.winners]
     won = "share the win" if winners[1:] else "win" if winners == ["You"] else "wins"
     scores = ", ".join(
-        f"{shortened(name, 16)} {'left' if score is None else score}"
+        f"{shortened(name, 16)} left" if score is None else f"{score} for {shortened(name, 16)}"
         for name, score in zip(outcome.players, outcome.scores, strict=True)
     )
     headline = f" ★ {listed([shortened(name, 20) for name in winners])} {won}! ★ "

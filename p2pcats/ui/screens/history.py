@@ -1,7 +1,7 @@
 """What has happened and been said at a table, in the order that this screen showed it."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from p2pcats.app.scene import Remark
 from p2pcats.games import Event, Game
@@ -21,8 +21,8 @@ class History:
         self._game = game
         self._names = names
 
-    def tell(self, events: Iterable[Event]) -> None:
-        for event in events:
+    def tell(self, events: Sequence[Event]) -> None:
+        for event in events[-MAX_LINES:]:
             for sentence in self._game.narrate(event, self._names):
                 self.latest = sentence
                 self._add("", sentence)

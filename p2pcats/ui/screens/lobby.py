@@ -91,26 +91,29 @@ class Lobby(Screen[Errand | None]):
 
     def _game_row(self, game: Game) -> _Row:
         play = Key("enter", "play", partial(self.finish, errands.play_now(game)))
-        return _Row(game.name, game.title, board_for(game).pitch, [play])
+        bots = Key("b", "choose the bots", partial(self.finish, errands.set_up_here(game)))
+        return _Row(game.name, game.title, board_for(game).pitch, [play, bots])
 
     def _friend_rows(self) -> Iterator[_Row]:
         for label, detail, action in (
             ("Open a table", "for other laptops on this network to join", self._open_table),
-            ("Share this laptop", "take turns at one screen, or choose your bots", self._share),
+            ("Share this laptop", "take turns at one screen, with or without bots", self._share),
         ):
             yield _Row(label, label, detail, [Key("enter", "set it up", action)])
 
     def _table_row(self, table: "Listing") -> _Row:
         join = Key("enter", "join", partial(self._call_at, table, to_play=True))
         watch = Key("w", "watch", partial(self._call_at, table, to_play=False))
+        # Two tables can be given one id, but not one key as well.
+        place = table.id, table.sightings[0].key
         if table.mismatch:
-            return _Row(table.id, table.address, table.mismatch, [replace(join, label="why not?")])
+            return _Row(place, table.address, table.mismatch, [replace(join, label="why not?")])
         if table.playing or len(table.players) >= table.seats:
             state, keys = "playing" if table.playing else "full", [replace(watch, names="enter w")]
         else:
             state, keys = f"{len(table.players)} of {table.seats} seats", [join, watch]
         detail = f"{table.title}, {'private, ' * table.private}{state}: {', '.join(table.players)}"
-        return _Row(table.id, f"{shortened(table.name, 12)}'s table", detail, keys)
+        return _Row(place, f"{shortened(table.name, 12)}'s table", detail, keys)
 
     def _unfinished_row(self, game: "Unfinished") -> _Row:
         resume = Key("enter", "resume", partial(self.finish, errands.resume(game)))

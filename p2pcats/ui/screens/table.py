@@ -11,6 +11,7 @@ from p2pcats.app.sitting import Sitting
 from p2pcats.errors import Problem
 from p2pcats.ui.screens import cats, company, ink, pages
 from p2pcats.ui.screens.boards import Board
+from p2pcats.ui.screens.boards.cards import card_size
 from p2pcats.ui.screens.canvas import Action, Canvas
 from p2pcats.ui.screens.cats import Mood
 from p2pcats.ui.screens.company import ChatLine, named
@@ -54,7 +55,7 @@ class Table(Screen[bool]):
         """Redraw when the passing of time changes something, and not merely as it passes."""
         stages = None
         while True:
-            await asyncio.sleep(0.5)
+            await asyncio.sleep(1)
             waited = time.monotonic() - self._sitting.moved_at
             now = waited > SLOW_AFTER, waited > company.STALLED_AFTER, self._history.fresh_remark
             if now != stages:
@@ -168,7 +169,7 @@ class Table(Screen[bool]):
     async def _may_leave(self) -> bool:
         if not self._needs_us():
             return True
-        words = ["The game is saved. You can come back to it from the lobby."]
+        words = ["The game is saved. The lobby, or `p2pcats resume`, brings you back to it."]
         if self._sitting.company:
             words += ["", "The others must wait for you, or vote to go on without you."]
         self._leaving = True
@@ -202,12 +203,12 @@ class Table(Screen[bool]):
             frame = Frame(board, self._prompt(board), status, self._history, self._speech(board))
             stage = frame.draw(canvas.part(0, 1))
             if (seat := self._turns.passing_to) is not None:
-                self._draw_curtain(stage, seat)
+                hand = card_size(board.big)[1] + 1
+                self._draw_curtain(stage.part(1, stage.height - hand, stage.width - 2), seat)
 
-    def _draw_curtain(self, stage: Canvas, seat: int) -> None:
+    def _draw_curtain(self, curtain: Canvas, seat: int) -> None:
         """It lies where the hand will be. The board under it was given only the public view."""
         name = named(self._sitting, [seat])
-        curtain = stage.part(1, stage.height - 5, stage.width - 2)
         curtain.on_click(partial(self._turns.hand_to, seat))
         words: list[Text] = [
             [(ink.BOLD, f"Pass the laptop to {name}.")],

@@ -48,6 +48,8 @@ class Terminal:
             full_screen=True,
             mouse_support=True,
             include_default_pygments_style=False,
+            # Elsewhere a signal tells of a resize, and an idle table need not wake to look.
+            terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,
         )
         self._app.ttimeoutlen = 0.05  # how long Esc waits to see if it begins a longer key
 

@@ -64,7 +64,8 @@ class HappyBoard(Board[HappyView]):
         return self._cursor.point_at(move)
 
     def heading(self) -> str:
-        return f"{counted(sum(self.view.bag.values()) + len(self.view.table), 'ball')} to go"
+        left = sum(self.view.bag.values()) + len(self.view.table)
+        return f"{counted(left, 'ball')} to go" if left else "the bag is empty"
 
     def prompt(self) -> str:
         return self._cursor.prompt()

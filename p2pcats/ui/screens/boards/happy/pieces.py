@@ -46,7 +46,7 @@ def draw_card(place: Canvas, card: Move, rules: HappyRules, *, chosen: bool = Fa
     if isinstance(card, Play):
         balls = rules.balls[card.number]
         counts = narrow or balls > _MOST_DOTS
-        dots = f"{balls}●"[: place.width - 2] if counts else (" " * big).join("●" * balls)
+        dots = f"{balls}•"[: place.width - 2] if counts else (" " * big).join("●" * balls)
         lines = [f"{card.number:<7}", *numeral(card.number)] if big else [str(card.number)]
         lines.append(dots)
     elif big:

@@ -23,7 +23,7 @@ from p2pcats.ui.screens.keys import Key, across
 from p2pcats.ui.screens.typeset import Span, Text
 
 _MARGIN = 6  # for the word that names a row of cards
-_TRENDS = {-1: (ink.GOOD, "▼"), 0: (ink.BOLD, "="), 1: (ink.BAD, "▲")}
+_TRENDS = {-1: (ink.GOOD, "▼"), 0: (ink.BOLD, ""), 1: (ink.BAD, "▲")}
 
 
 class _Step(Enum):
