@@ -102,7 +102,7 @@ class Room(ABC):
                 Member(player.key, name, player.key in seating.bots, player.nonce in mine)
             )
         changes = tuple(game.rules.read(seating.rules).changes(seating.seats))
-        words = table_words(seating.players)
+        words = table_words(seating.players) if self.line else ""
         roster = Roster(game, changes, seating.seats, tuple(members), seating.starter, words)
         if roster != self.roster:
             self.roster = roster

@@ -1,9 +1,11 @@
 """From a name at this laptop to a signed-up seat."""
 
+import hashlib
 import secrets
 import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 from p2pcats.app.crew import anchored
@@ -41,8 +43,15 @@ class Chair:
 
 
 def table_words(players: Iterable[Player]) -> str:
-    keys = sorted(player.key for player in players)
-    return spoken(digest("table words", *keys), TABLE_WORDS).replace("-", " ")
+    # Four words are few, so someone between two players could search for keys that give both the
+    # same. The links are new each time, so it cannot start early, and scrypt makes each try slow.
+    return _stretched(digest("table words", *sorted(p.key + p.link for p in players)))
+
+
+@lru_cache(maxsize=4)
+def _stretched(seed: bytes) -> str:
+    slow = hashlib.scrypt(seed, salt=b"p2pcats", n=2**12, r=8, p=1, dklen=TABLE_WORDS)
+    return spoken(slow, TABLE_WORDS).replace("-", " ")
 
 
 def set_up(

@@ -46,7 +46,7 @@ class Sitting:
         self.setup = setup
         self.terms = terms = Terms(setup.terms)
         self.game, self.names, self.rules = terms.game, terms.names, terms.rules
-        self.words = table_words(terms.players)
+        self.words = table_words(terms.players) if line else ""
         #: This laptop's seats, and those of them that people play. A spectator has none.
         self.here = tuple(place.seat for place in setup.places)
         bots = {p.seat: bot for p in setup.places if (bot := p.bot or options.stand_in)}
