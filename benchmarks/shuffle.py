@@ -1,32 +1,23 @@
 """What shuffling and dealing cost, in units: `python benchmarks/shuffle.py`."""
 
 import os
-import time
 from collections.abc import Callable
 from statistics import median
 
-from units import unit
+from units import Meter, unit
 
 from p2pcats import fair
 
 CARDS = 55
 SEATS = 5
 SHARES = 41
-SHUFFLES_PER_GAME = 25
 
 
 def cost(work: Callable[[], object]) -> float:
-    """The median of several runs, each against the unit on either side: clock speeds drift."""
-    repeats = 3
-    costs = []
-    after = unit()
-    for _ in range(21):
-        start = time.process_time()
-        for _ in range(repeats):
-            work()
-        seconds = (time.process_time() - start) / repeats
-        before, after = after, unit()
-        costs.append(seconds / ((before + after) / 2))
+    meter, costs = Meter(), []
+    for _ in range(51):
+        work()
+        costs.append(meter.lap())
     return median(costs)
 
 
@@ -54,8 +45,6 @@ def main() -> None:
         "check that shuffle": check,
         f"make and prove {SHARES} shares": give,
         "check those shares": take,
-        f"sum for a deal to {SEATS} seats": SEATS * (prove + check) + give + (SEATS - 1) * take,
-        f"sum for checking {SHUFFLES_PER_GAME} of each": SHUFFLES_PER_GAME * (check + take),
     }.items():
         print(f"{name:<32}{units:>8,.0f} units")
 

@@ -1,0 +1,91 @@
+"""How long five players wait for their cards, in units: `python benchmarks/deal.py`.
+
+Each player is the engine that the program runs, with a clock of its own that only its own CPU time
+moves on. Packets arrive the moment they are sent. So one core measures what five laptops would
+take: the critical path, without the network or the disk.
+"""
+
+import os
+from statistics import median
+
+from units import Meter, unit
+
+from p2pcats.app.engine import Engine
+from p2pcats.app.journal import Place, Setup
+from p2pcats.fair import SigningKey
+from p2pcats.games import GAMES
+from p2pcats.table.repair import Sync
+from p2pcats.table.terms import Player, Terms
+from p2pcats.table.wire import pack, unpack
+
+SEATS = 5
+RUNS = 15
+
+
+def new_table(game: str, seats: int, rules: dict[str, object]) -> tuple[Terms, list[Place]]:
+    places = [Place(seat, os.urandom(32), os.urandom(32), None) for seat in range(seats)]
+    players = [
+        Player(f"Cat {p.seat}", SigningKey(p.identity).public, os.urandom(32), bytes([p.seat]) * 32)
+        for p in places
+    ]
+    return Terms.draw_up(GAMES[game], GAMES[game].rules.read(rules), players, 0), places
+
+
+class Laptop:
+    def __init__(self, terms: Terms, place: Place) -> None:
+        self.seat, self.link = place.seat, terms.players[place.seat].link
+        self.engine = Engine(terms, Setup(terms.raw, [place], 0, ""), None, [place.seat])
+        for player in terms.players:
+            if player.link != self.link:
+                self.engine.meet(player.link)
+        self.clock = self.worked = 0.0
+        self.busy = True
+        self.mail: list[tuple[float, bytes, bytes]] = []  # when, from whom, what
+        self.has_cards_at: float | None = None
+
+    def wakes(self) -> float:
+        arrival = min([when for when, _, _ in self.mail], default=float("inf"))
+        return self.clock if self.busy else max(self.clock, arrival)
+
+    def shift(self, laptops: dict[bytes, "Laptop"], meter: Meter) -> None:
+        now = self.wakes()
+        meter.lap()
+        for _, sender, data in [letter for letter in self.mail if letter[0] <= now]:
+            self.engine.deliver(sender, unpack(data, Sync), len(data))
+        self.mail = [letter for letter in self.mail if letter[0] > now]
+        shift = self.engine.shift()
+        outgoing = [(to, pack(sync)) for to, sync in shift.outgoing]
+        spent = meter.lap()
+        self.clock, self.worked, self.busy = now + spent, self.worked + spent, shift.busy
+        for to, data in outgoing:
+            laptops[to].mail.append((self.clock, self.link, data))
+        moments = self.engine.moments
+        if self.has_cards_at is None and moments and moments[-1][self.seat].hand:
+            self.has_cards_at = self.clock
+
+
+def deal() -> tuple[float, float]:
+    """Units from the first shuffle until the last player can read its hand, and the most work."""
+    terms, places = new_table("trophy", SEATS, {})
+    laptops = {laptop.link: laptop for laptop in (Laptop(terms, place) for place in places)}
+    first, began, meter = next(iter(laptops.values())), 0.0, Meter()
+    while any(laptop.has_cards_at is None for laptop in laptops.values()):
+        laptop = min(laptops.values(), key=Laptop.wakes)
+        if laptop.wakes() == float("inf"):
+            raise SystemExit("the deal stalled")
+        if laptop is first and not first.engine.node.referee.steps:
+            began = laptop.wakes()
+        laptop.shift(laptops, meter)
+    ended = max(laptop.has_cards_at or 0 for laptop in laptops.values())
+    return ended - began, max(laptop.worked for laptop in laptops.values())
+
+
+def main() -> None:
+    paths, loads = zip(*(deal() for _ in range(RUNS)), strict=True)
+    print(f"one unit: {unit() * 1e6:.0f} microseconds")
+    print(f"critical path: {median(paths):,.0f} units ({min(paths):,.0f} to {max(paths):,.0f})")
+    print(f"work on the busiest laptop: {median(loads):,.0f} units")
+
+
+if __name__ == "__main__":
+    main()
