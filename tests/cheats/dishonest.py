@@ -13,8 +13,7 @@ from p2pcats.table.record import read_record, write_record
 from p2pcats.table.repair import Sync, status_of
 from p2pcats.table.seat import Seat
 from p2pcats.table.wire import pack, unpack
-from tests.protocol.agreement import as_verified
-from tests.protocol.verifier.log import verify
+from tests.protocol.agreement import as_verified, verify
 from tests.tables import NAMES, Table, link
 
 CHEAT = 1

@@ -48,8 +48,13 @@ OTHERS = [
     ("fair/mix_proof.py", "t3, t4a, t4b, ", "t4a, t4b, "),
     ("fair/mix_proof.py", "t3, t4a, t4b, ", "t3, t4b, "),
     ("fair/mix_proof.py", "t3, t4a, t4b, ", "t3, t4a, "),
+    ("fair/mix_proof.py", ", *t_chain])", "])"),
+    ("fair/keys.py", 'hash_to_scalars("shares/weight", statement, len(cards))', "[1] * len(cards)"),
+    ("fair/keys.py", "for c in cards]), shares)", "for c in cards]))"),
     ("fair/keys.py", '"key/statement", context, ', '"key/statement", '),
     ("fair/keys.py", '"shares/statement", context, ', '"shares/statement", '),
+    ("table/course.py", "self.terms.id, epoch, seat, draw", "epoch, seat, draw"),
+    ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, seat, draw"),
     ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, draw"),
     ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, seat"),
     ("table/course.py", "        self._piles = {}\n", ""),
@@ -132,6 +137,9 @@ def main(*wanted):
         for name in ("p2pcats", "tests"):
             shutil.copytree(ROOT / name, scratch / name, ignore=lambda *_: ["__pycache__"])
         shutil.copy(ROOT / "pyproject.toml", scratch)
+        # The second verifier would object to any changed hash, and hide a missing attack.
+        with (scratch / "tests/protocol/agreement.py").open("a") as agreement:
+            agreement.write("verify = our_verdict\n")
         if failed := objection(scratch, [test for suite in SUITES for test in suite], flags=()):
             raise SystemExit(f"with every check in place: {failed}")
         for path, check, mutant in list(mutants(scratch / "p2pcats")):

@@ -18,6 +18,7 @@ from tests.cheats.dishonest import (
     seat_of,
     tell,
 )
+from tests.tables import Table
 
 
 @pytest.mark.parametrize("purpose", ["first player", "die", "bag", "tiles"])
@@ -42,6 +43,33 @@ def test_an_earlier_random_value_cannot_be_used_again():
     table = play("happy", Repeater)
     assert_named(table, "its random value is not the one committed to")
     assert table.referee.course.draw == 1
+
+
+def test_a_commitment_to_a_random_value_from_another_table_cannot_be_opened():
+    elsewhere = Table.apart("happy", 3, seed=1).referee.course
+
+    class Borrower(Seat):
+        def _value(self, context):
+            return bytes(32)
+
+        def _commitment(self, course, epoch, draw):
+            return super()._commitment(elsewhere, epoch, draw)
+
+    assert_named(play("happy", Borrower), "its random value is not the one committed to")
+
+
+def test_no_value_that_was_seen_before_a_drop_comes_up_again_after_it():
+    """Otherwise the stayers would know the rolls to come, and could choose whether to drop."""
+    table = paused("happy", messages.Commit)
+    table.absent = {2}
+    for node in table.run().nodes[:2]:
+        node.vote([2])
+    referee = table.run(
+        until=lambda: table.referee.course.epoch and table.referee.course.draw
+    ).referee
+    said = [m for m in referee.since(0) if m.seat == 0 and m.kind == "random"]
+    assert {message.epoch for message in said} == {0, 1}
+    assert len({message.body(messages.Chance).value for message in said}) == len(said)
 
 
 def test_a_copied_commitment_to_a_random_value_cannot_be_opened():

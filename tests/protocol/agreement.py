@@ -13,10 +13,14 @@ def as_verified(outcome):
     return fields
 
 
-def agreed_verdict(record):
+def our_verdict(record):
     try:
-        ours = as_verified(Outcome.of(read_record(record)))
+        return as_verified(Outcome.of(read_record(record)))
     except Damaged:
-        ours = {"verdict": "damaged"}
+        return {"verdict": "damaged"}
+
+
+def agreed_verdict(record):
+    ours = our_verdict(record)
     assert verify(record) == ours
     return ours
