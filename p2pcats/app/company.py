@@ -118,8 +118,7 @@ class Company:
         if sender not in self.others and sender not in self._spectators:
             return
         match packet:
-            case Sync():
-                self._engine.deliver(sender, packet, size)
+            case Sync() if self._engine.deliver(sender, packet, size):
                 self._wake()
             case Join() if not self.over:
                 self._invite(sender)

@@ -16,7 +16,7 @@ from p2pcats.games.needs import Draw, Shuffle
 from p2pcats.table import messages
 from p2pcats.table.node import Node
 from p2pcats.table.outcome import subject
-from p2pcats.table.repair import Peer, Sync
+from p2pcats.table.repair import Peer, Status, Sync
 from p2pcats.table.seat import Seat
 from p2pcats.table.terms import Terms
 
@@ -49,17 +49,24 @@ class Engine:
         self.moments: deque[dict[int | None, View[Any]]] = deque(maxlen=MAX_MOMENTS)
         self._journal = journal
         self._shown = shown
+        self._ticked = False
         self._orders: deque[Callable[[], None]] = deque()
         self._inboxes: dict[bytes, deque[tuple[Sync, int]]] = {}
+        self._statuses: dict[bytes, Status] = {}  # the last that was queued
         self._photographed: object = None
 
     # For the event loop.
 
-    def deliver(self, sender: bytes, sync: Sync, size: int) -> None:
+    def deliver(self, sender: bytes, sync: Sync, size: int) -> bool:
+        """Queue a packet, and say whether it makes work. An idle peer only repeats itself."""
+        if not (sync.messages or sync.ballots or sync.status != self._statuses.get(sender)):
+            return False
         inbox = self._inboxes.setdefault(sender, deque())
         waiting = inbox.copy()
         if len(waiting) < INBOX_PACKETS and size + sum(n for _, n in waiting) <= INBOX_BYTES:
             inbox.append((sync, size))
+            self._statuses[sender] = sync.status
+        return True
 
     def meet(self, key: bytes) -> None:
         def meet() -> None:
@@ -72,6 +79,7 @@ class Engine:
             self.node.peers.pop(key, None)
 
         self._inboxes.pop(key, None)
+        self._statuses.pop(key, None)
         self._orders.append(forget)
 
     def choose(self, head: bytes, seat: int, move: Move) -> None:
@@ -94,7 +102,7 @@ class Engine:
         self._orders.append(vote)
 
     def tick(self) -> None:
-        self._orders.append(self.node.tick)
+        self._ticked = True
 
     def remember(self, addresses: dict[int, tuple[str, int]]) -> None:
         def remember() -> None:
@@ -113,6 +121,9 @@ class Engine:
 
     def shift(self) -> Shift:
         node = self.node
+        if self._ticked:
+            self._ticked = False
+            node.tick()
         # One packet from each peer, so that a flood from one starves nobody.
         inboxes = self._inboxes.copy()
         for sender, inbox in inboxes.items():

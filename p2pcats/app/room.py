@@ -33,6 +33,7 @@ class Room(ABC):
         self._key = line.key if line else bytes(32)
         self._chairs: list[Chair] = []
         self._started: asyncio.Future[Sitting] = asyncio.get_running_loop().create_future()
+        self._handed_over = False
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -51,12 +52,16 @@ class Room(ABC):
 
     async def sitting(self) -> Sitting:
         """Wait for the game to start. Raise a `Problem` if it will not start for us."""
-        return await asyncio.shield(self._started)
+        sitting = await asyncio.shield(self._started)
+        self._handed_over = True
+        return sitting
 
     async def close(self) -> None:
-        """Leave the room. Once the game has started, it is the sitting that must be closed."""
+        """Leave the room. A game that `sitting` has returned is the caller's to close."""
         started = self._started
         if started.done() and not started.cancelled() and not started.exception():
+            if not self._handed_over:
+                await started.result().close()
             return
         started.cancel()
         self.vacate()

@@ -33,6 +33,7 @@ MAX_REMARKS = 200
 HINT_TIME = 0.4
 #: How long a finished game stays up for a player who has not confirmed the end.
 LINGER = 45.0
+_PATIENCE = 2.0
 _TICK = 0.5
 
 T = TypeVar("T")
@@ -115,6 +116,12 @@ class Sitting:
         """The seats in play that nobody has heard from for a few seconds."""
         away = self.company.away() if self.company else ()
         return tuple(seat for seat in self.progress.seats if seat in away)
+
+    @property
+    def late(self) -> tuple[int, ...]:
+        """The other laptops' seats that have held up the game for a little while."""
+        slow = time.monotonic() - self.moved_at > _PATIENCE
+        return tuple(seat for seat in self.progress.awaited if slow and seat not in self.here)
 
     @property
     def droppable(self) -> tuple[int, ...]:
@@ -280,7 +287,7 @@ class Sitting:
                 limit = self.options.drop_after
                 if limit and time.monotonic() - self.moved_at > limit:
                     self.vote(self.droppable)
-                present = self.away, self.spectators, self.knocking, self.rematch_offered
+                present = self.late, self.away, self.spectators, self.knocking, self.rematch_offered
                 if present != seen:
                     seen = present
                     self.on_change()

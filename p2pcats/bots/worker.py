@@ -26,7 +26,7 @@ LOAD_TIME = 30.0
 MAX_LOG = 10_000_000
 _MAX_REPLY = 1_000_000
 _MAX_LAST_WORDS = 30_000
-_TICK = 0.05
+_GRACE = 0.075
 # -P keeps the current directory off the import path.
 _COMMAND = ["-P", "-u", "-c", "from p2pcats.bots.child import Child; Child().serve()"]
 # A fixed hash seed makes a bot that loops over a set repeatable.
@@ -60,6 +60,7 @@ class Worker:
         self._last_words = b""
         self._closing = threading.Lock()
         self._closed = threading.Event()
+        self._changed = threading.Event()
         self._threads = [
             threading.Thread(target=self._watch, daemon=True),
             threading.Thread(target=self._copy, args=(process.stderr, file), daemon=True),
@@ -82,14 +83,14 @@ class Worker:
     def send(self, seconds: float, errand: Callable[..., object], *arguments: object) -> None:
         """Have the process run `errand(child, *arguments)`."""
         message = pickle.dumps((errand, arguments))
-        self._deadline = time.monotonic() + seconds
+        self._allow(seconds)
         with suppress(OSError, ValueError):  # the process has gone, as `receive` will find
             self._errands.write(message)
             self._errands.flush()
 
     def receive(self, kind: type[Reply], seconds: float) -> Reply:
         """Return the next reply. Raise `Lost` if none comes in time, or `BadBot` if refused."""
-        self._deadline = time.monotonic() + seconds
+        self._allow(seconds)
         try:
             line = self._replies.readline(_MAX_REPLY)
             reply: Reply = msgspec.json.decode(line, type=cast(Any, kind) | Refusal)
@@ -107,6 +108,11 @@ class Worker:
             if not self._closed.is_set():
                 self._tethered.kill()
                 self._closed.set()
+                self._changed.set()
+
+    def _allow(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        self._changed.set()
 
     def _lost(self, seconds: float) -> Lost:
         self.close()
@@ -121,11 +127,14 @@ class Worker:
 
     def _watch(self) -> None:
         # Killing the process closes its pipes, which frees whoever is blocked on them.
-        # One tick of grace lets the process log where it is stuck.
-        while not self._closed.wait(_TICK):
-            if time.monotonic() > self._deadline + _TICK:
+        # The grace lets the process log where it is stuck.
+        while not self._closed.is_set():
+            left = self._deadline + _GRACE - time.monotonic()
+            if left <= 0:
                 self._hung = True
                 self.close()
+            self._changed.wait(min(max(left, 0), 60))
+            self._changed.clear()
         self._tethered.reap()
         for pipe in (self._errands, self._replies):
             with suppress(OSError):

@@ -34,6 +34,9 @@ _OPTIONS = {
     zmq.TCP_KEEPALIVE_IDLE: 60,
 }
 
+# pyzmq's finaliser waits for ever if a context is collected in one cycle with its open sockets.
+_OPEN: set["Switchboard"] = set()
+
 
 class Switchboard:
     def __init__(
@@ -57,6 +60,7 @@ class Switchboard:
         router.set(zmq.CURVE_SERVER, 1)
         router.set(zmq.ZAP_DOMAIN, b"p2pcats")
         self._listener = Pump(router, self._receive)
+        _OPEN.add(self)
 
     def listen(self, port: int) -> bool:
         """Return False if the port is taken or reserved."""
@@ -101,6 +105,7 @@ class Switchboard:
             self._links.popitem()[1].close(linger)
         self._listener.close(linger)
         self._zap.close()
+        _OPEN.discard(self)
         ending = threading.Thread(target=self._context.term, daemon=True)
         ending.start()
         return ending

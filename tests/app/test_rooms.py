@@ -9,6 +9,7 @@ from p2pcats.app import line as line_module
 from p2pcats.app import packets, ways
 from p2pcats.app.company import CHAT_BURST
 from p2pcats.app.home import Home
+from p2pcats.app.journal import unfinished
 from p2pcats.app.nearby import MAX_PER_MACHINE, Nearby
 from p2pcats.app.options import Options
 from p2pcats.app.packets import MAX_SPECTATORS, Greeting, Heard, Notice
@@ -21,8 +22,6 @@ from tests.table.remembered import remembered_proofs
 from tests.tables import SHORT
 
 TROPHY = GAMES["trophy"]
-# An event loop can swallow the signal that would otherwise end a stuck test.
-pytestmark = pytest.mark.timeout(120, method="thread")
 
 
 async def until(condition):
@@ -108,6 +107,17 @@ def test_a_full_table_turns_people_away_and_a_closed_one_says_so(party):
         await ann.close()
         with pytest.raises(Problem, match="closed the table"):
             await bo.sitting()
+
+    party(story)
+
+
+def test_leaving_a_room_just_as_its_game_starts_frees_the_game_to_be_resumed(party):
+    async def story(party):
+        ann = await party.host(2)
+        await party.join("Bo")
+        await ann.start()
+        await ann.close()
+        assert len(unfinished(ann.options.home)) == 1
 
     party(story)
 

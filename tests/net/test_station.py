@@ -3,6 +3,7 @@ import contextlib
 import math
 import os
 import socket
+import subprocess
 import sys
 
 import pytest
@@ -238,3 +239,19 @@ async def test_a_station_with_another_key_gives_no_answer(monkeypatch):
     with pytest.raises(NoAnswer, match=f"{ann.port} does not answer"):
         await bo.knock(Sighting(Player().key, ann.sighting.address, b""), b"", None)
     assert ann.knocks == []
+
+
+FORGETFUL = """
+import asyncio, gc, os
+from p2pcats.net.station import Station
+
+async def forget():
+    Station(os.urandom(32), interface="127.0.0.1", on_frame=print, on_knock=print).open()
+
+asyncio.run(forget())
+gc.collect()
+"""
+
+
+def test_a_station_that_is_never_closed_hangs_neither_the_collector_nor_the_exit():
+    assert subprocess.run([sys.executable, "-c", FORGETFUL], timeout=60).returncode == 0

@@ -1,7 +1,6 @@
 """A game in plain lines."""
 
 import asyncio
-import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -22,7 +21,6 @@ _HELP = {
     "allow": "let in someone who asks to watch; 'refuse' turns them away",
     "quit": "leave; `p2pcats resume` brings you back",
 }
-_PATIENCE = 2.0
 _HIDE = "\n" * 60
 
 
@@ -47,7 +45,6 @@ class Playing:
         self._console.choices = self._choices
         game = asyncio.ensure_future(sitting.run())
         game.add_done_callback(self._ear.alert)
-        clock = asyncio.create_task(self._keep_time())
         say(f"{sitting.game.title}: {listed(sitting.names)}.")
         if changes := sitting.rules.changes(len(sitting.names)):
             say(f"House rules: {'; '.join(changes)}.")
@@ -66,13 +63,7 @@ class Playing:
                     await self._obey(line)
         finally:
             game.cancel()
-            clock.cancel()
             await self._ear.close()
-
-    async def _keep_time(self) -> None:
-        while self._sitting.company:
-            await asyncio.sleep(0.5)
-            self._ear.alert()
 
     # Telling.
 
@@ -94,9 +85,8 @@ class Playing:
                 say(line)
             self._told[topic] = line
 
-        late = [seat for seat in sitting.progress.awaited if seat not in sitting.here]
-        slow = time.monotonic() - sitting.moved_at > _PATIENCE
-        once("late", f"Waiting for {self._named(late)}." if late and slow else "")
+        late = self._named(sitting.late)
+        once("late", late and f"Waiting for {late}.")
         away = sitting.away
         if back := [s for s in self._away if s not in away and s in sitting.progress.seats]:
             say(f"Back at the table: {self._named(back)}.")
