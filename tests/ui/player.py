@@ -12,6 +12,7 @@ import sys
 import termios
 import threading
 import time
+from functools import cached_property
 from pathlib import Path
 
 import pyte
@@ -103,6 +104,7 @@ class Player:
         self.look()
         self._set_size(columns, rows)
         self.screen.resize(rows, columns)
+        self._whole = False
         self.process.send_signal(signal.SIGWINCH)
 
     def _set_size(self, columns, rows):
@@ -110,7 +112,7 @@ class Player:
 
     # Eyes.
 
-    @property
+    @cached_property
     def lines(self):
         """One character for each cell, so that an index is a column."""
         rows = (self.screen.buffer[y] for y in range(self.screen.lines))
@@ -144,6 +146,7 @@ class Player:
         while (end := self.output.find(_RESET, self._seen)) >= 0:
             self._stream.feed(bytes(self.output[self._seen : end + len(_RESET)]))
             self._seen = end + len(_RESET)
+            self.__dict__.pop("lines", None)
             self._whole = (self.screen.cursor.x, self.screen.cursor.y) == (0, 0)
             if self._whole:
                 return True
