@@ -1,8 +1,10 @@
 """Fit the networks of the `search` bot by self-play, with TD(lambda). Needs numpy.
 
-    python benchmarks/fit.py trophy-two --batches 400
+    OPENBLAS_NUM_THREADS=1 python benchmarks/fit.py trophy-two
 
-writes p2pcats/bots/search/weights/trophy-two.json. The only other opponent met is `greedy`.
+writes p2pcats/bots/search/weights/trophy-two.json, in a few minutes. The defaults made the
+committed weights. Another Python, numpy or processor may round differently, and so fit others.
+The only other opponent met is `greedy`.
 """
 
 import argparse
@@ -29,17 +31,20 @@ Array = NDArray[np.float32]
 Example = tuple[tuple[int, ...], float]
 
 WEIGHTS = Path(search.__file__).parent / "weights"
+BATCHES = {"trophy-two": 160, "trophy-many": 120, "happy-two": 200, "happy-many": 200}
 UNITS = 48
+#: The fixed output layer: half of the units add this many points for each 1, and half subtract.
+UNIT_WORTH = 0.4
 LAMBDA = 0.6
 #: Examples in a batch of new games, and batches remembered.
 BATCH = 2000
-MEMORY = 30
+MEMORY = 60
 
 
 def deal(game: str, many: bool, rng: random.Random) -> Match:
     players = rng.choice(GAMES[game].players[1:]) if many else 2
     if game == "trophy":
-        return GAMES[game].match(players, rng, TrophyRules(rounds=1, turn_limit=20 * players))
+        return GAMES[game].match(players, rng, TrophyRules(rounds=1))
     rules = HappyRules()
     if rng.random() < 0.1:  # some house rules, so that no card's number stands in for its balls
         bands = [rng.randint(1, 5) for _ in range(5)]
@@ -58,12 +63,13 @@ def play(name: str, network: Network | None, heat: float, rng: random.Random) ->
     game, size = name.split("-")
     match = deal(game, size == "many", rng)
     seats = match.view(None).seats
-    greedy = [seat for seat in seats[1:] if rng.random() < 0.15] if rng.random() < 0.8 else []
-    greedy = list(seats[1:]) if rng.random() < 0.05 else greedy
+    # A table of good players, a mixed one, or one of beginners. Their moves tell them apart.
+    share = rng.choices((0, 0.5, 1), (1, 1, 1) if game == "trophy" else (6, 1, 1))[0]
+    greedy = [seat for seat in seats[1:] if rng.random() < share]
     trails: dict[int, list[tuple[float, Option, Option]]] = {s: [] for s in seats}
 
     def judge_for(seat: int) -> Judge[Any]:
-        return JUDGES[game](match.view(seat), network or Network([], [0]))
+        return JUDGES[game](match.view(seat), network or Network([[0, 0]]))
 
     while not match.over:
         judge = judge_for(match.turn)
@@ -79,7 +85,7 @@ def play(name: str, network: Network | None, heat: float, rng: random.Random) ->
     for seat, trail in trails.items():
         outcome = judge_for(seat).lead()
         for lead, chosen, best in reversed(trail):
-            examples.append((chosen.features, outcome - lead))
+            examples.append((sum(chosen.features, ()), outcome - lead))
             # Only the surprise is passed back, so exploring does not count against earlier moves.
             outcome = lead + best.gain + LAMBDA * (outcome - lead - chosen.gain)
     return examples
@@ -93,47 +99,43 @@ class Learner:
         self.mean, self.spread = features.mean(0), np.maximum(features.std(0), 0.5)
         self.mean[0], self.spread[0] = 0, 1
         rows = self.rng.normal(0, 0.5 / np.sqrt(len(self.mean)), (len(self.mean), UNITS))
-        self.weights = [rows.astype("f"), self.rng.normal(0, 0.2, UNITS).astype("f")]
-        self.drifts = [np.zeros_like(weights) for weights in self.weights]
-        self.sizes = [np.ones_like(weights) for weights in self.weights]
+        self.rows = rows.astype("f")
+        self.output = np.repeat([UNIT_WORTH, -UNIT_WORTH], UNITS // 2).astype("f")
+        self.drift, self.size = np.zeros_like(self.rows), np.full_like(self.rows, 0.01)
 
     def learn(self, features: Array, gains: Array, rate: float) -> float:
         """Take some steps downhill, and return the root mean square error on the way."""
         errors = []
-        for chosen in self.rng.integers(len(gains), size=(80, 256)):
+        for chosen in self.rng.integers(len(gains), size=(100, 256)):
             inputs = (features[chosen] - self.mean) / self.spread
-            rows, output = self.weights
-            units = np.maximum(inputs @ rows, 0)
-            error = units @ output - gains[chosen]
+            units = np.maximum(inputs @ self.rows, 0)
+            error = units @ self.output - gains[chosen]
             errors.append(np.mean(error**2))
-            error /= len(error)
-            slopes = inputs.T @ (np.outer(error, output) * (units > 0)), error @ units
-            for weights, slope, drift, size in zip(
-                self.weights, slopes, self.drifts, self.sizes, strict=True
-            ):
-                drift += 0.1 * (slope - drift)
-                size += 0.01 * (slope**2 - size)
-                weights -= rate * (drift / (np.sqrt(size) + 1e-6) + 0.01 * weights)
+            slope = inputs.T @ (np.outer(error, self.output) * (units > 0)) / len(error)
+            self.drift += 0.1 * (slope - self.drift)
+            self.size += 0.01 * (slope**2 - self.size)
+            self.rows -= rate * (self.drift / (np.sqrt(self.size) + 1e-6) + 0.02 * self.rows)
         return float(np.sqrt(np.mean(errors)))
 
     def whole(self) -> list[list[int]]:
-        """The rows and then the output weights, for raw features."""
-        rows = self.weights[0] / self.spread[:, None]
+        """The rows as `Network` takes them, for raw features."""
+        rows = np.rint(self.rows * UNIT_WORTH * SCALE / self.spread[:, None])
         rows[0] -= self.mean @ rows
-        return [[round(w * SCALE) for w in row.tolist()] for row in (*rows, self.weights[1])]
+        return [[round(weight) for weight in row] for row in rows.tolist()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=[f"{g}-{size}" for g in GAMES for size in ("two", "many")])
-    parser.add_argument("--batches", type=int, default=400)
+    parser.add_argument("name", choices=BATCHES)
+    parser.add_argument("--batches", type=int)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
+    batches = args.batches or BATCHES[args.name]
     rng = random.Random(f"fit {args.seed}")
     network = learner = None
     memory: list[tuple[Array, Array]] = []
-    for batch in range(args.batches):
-        to_go = 1 - batch / args.batches
+    for batch in range(batches):
+        to_go = 1 - batch / batches
         examples: list[Example] = []
         while len(examples) < BATCH:
             examples += play(args.name, network, 0.08 + 0.2 * to_go, rng)
@@ -144,8 +146,8 @@ def main() -> None:
         features, targets = (np.concatenate(part) for part in zip(*memory, strict=True))
         error = learner.learn(features, targets, 0.0001 + 0.004 * to_go**2)
         whole = learner.whole()
-        network = Network(whole[:-1], whole[-1])
-        if batch % 20 == 0:
+        network = Network(whole)
+        if batch % 10 == 0:
             print(f"batch {batch}: error {error:.2f}, {time.process_time():.0f} s", flush=True)
     lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in whole)
     (WEIGHTS / f"{args.name}.json").write_text(f"[\n{lines}\n]\n")

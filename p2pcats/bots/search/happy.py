@@ -31,7 +31,7 @@ class HappyJudge(Judge[HappyView]):
         shared = self._table_features()
         options = []
         for move in self.view.legal_moves:
-            features = (*shared, *self._hand_features(move), *self._move_features(move))
+            features = shared, self._hand_features(move), self._move_features(move)
             options.append(Option(move, self.network(features), features))
         return sorted(options, key=attrgetter("gain"), reverse=True)
 
@@ -114,7 +114,7 @@ class HappyJudge(Judge[HappyView]):
             *[kind in view.tiles for kind in TILES],
         )
 
-    def _hand_features(self, move: Move) -> list[int]:
+    def _hand_features(self, move: Move) -> tuple[int, ...]:
         """The hand that `move` leaves: how many cards show each count of balls, and the best."""
         gone = move.number if isinstance(move, Play | Discard) else None
         hand = [card for card in sorted(self.view.hand + self.view.drawn) if card != gone]
@@ -124,7 +124,7 @@ class HappyJudge(Judge[HappyView]):
             counts[place] += 1
             highest[place] = card
         spare = [min(count, 1) for count in counts]
-        return [min(len(hand), 3), sum(hand) // 4, *counts, *spare, *highest]
+        return (min(len(hand), 3), sum(hand) // 4, *counts, *spare, *highest)
 
     def _move_features(self, move: Move) -> tuple[int, ...]:
         kinds = (type(move) is Cat, type(move) is Play, type(move) is Discard)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from math import exp
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from p2pcats.bots.search.network import Network, fitted
+from p2pcats.bots.search.network import Features, Network, fitted
 from p2pcats.games import Move, View
 
 ViewT = TypeVar("ViewT", bound=View[Any], covariant=True)
@@ -15,7 +15,7 @@ class Option(NamedTuple):
     #: The points I expect to gain on the average rival, from now until the next scoring.
     gain: float
     #: What the network was told. The first is always 1, which gives each unit a bias.
-    features: tuple[int, ...]
+    features: Features
     #: I have no other move before that scoring.
     final: bool = False
 

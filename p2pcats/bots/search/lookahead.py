@@ -13,7 +13,7 @@ from typing import Any
 from p2pcats.bots.search.happy import HappyJudge
 from p2pcats.bots.search.judge import Judge, Option
 from p2pcats.bots.search.trophy import TrophyJudge
-from p2pcats.games import Match, Move, View
+from p2pcats.games import IllegalMove, Match, Move, View
 
 JUDGES: dict[str, type[Judge[Any]]] = {"happy": HappyJudge, "trophy": TrophyJudge}
 
@@ -53,6 +53,8 @@ class _OutOfTime(Exception):
 
 def search(view: View[Any], rng: random.Random, samples: int, late: Callable[[], bool]) -> Move:
     """The best move after at most `samples` sampled games, or as soon as it is `late()`."""
+    if not view.legal_moves:
+        raise IllegalMove("it is not your turn")
     judge = JUDGES[view.game](view)
     if move := judge.obvious():
         return move

@@ -1,44 +1,58 @@
 """A small fitted network that is quick in pure Python."""
 
 import json
-import struct
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from operator import mul
+from typing import TypeAlias
 
-#: Weights are whole numbers of 1/SCALE.
+#: Whole numbers, in groups. Moves share most of their groups, which the network remembers.
+Features: TypeAlias = tuple[tuple[int, ...], ...]
+
+#: Weights are whole numbers of 1/SCALE points.
 SCALE = 4096
-_LANE = 32
+_LANE = 26
+_REMEMBERED = 4096
 
 
 class Network:
-    """Whole-number features in, one hidden layer of rectified units, points out.
+    """Features in, one layer of rectified units, points out: half the units less the other half.
 
     `rows` has a row of weights for each feature and a column for each unit. A row is packed into
-    one long integer, 32 bits to a unit, so that one multiplication feeds every unit at once.
+    one long integer, a lane of bits to a unit, so that one operation serves every unit at once.
     """
 
-    def __init__(self, rows: Sequence[Sequence[int]], output: Sequence[int]) -> None:
+    def __init__(self, rows: Sequence[Sequence[int]]) -> None:
         self._rows = [_packed(row) for row in rows]
-        self._output = [weight / SCALE**2 for weight in output]
-        self._lanes = struct.Struct(f"<{len(output)}i")
-        # Starting each lane halfway keeps a negative sum from borrowing from the next lane.
-        self._halfway = _packed([1 << _LANE - 1] * len(output))
+        self._half = len(rows[0]) // 2 * _LANE
+        # A lane that starts halfway never borrows from the next, and its top bit is its sign.
+        self._tops = _packed([1 << _LANE - 1] * len(rows[0]))
+        self._weighed = lru_cache(_REMEMBERED)(self._weigh)
 
-    def __call__(self, features: Sequence[int]) -> float:
-        packed = sum(map(mul, features, self._rows), self._halfway) ^ self._halfway
-        units = self._lanes.unpack(packed.to_bytes(self._lanes.size, "little"))
-        return sum([unit * w for unit, w in zip(units, self._output, strict=True) if unit > 0], 0.0)
+    def __call__(self, features: Features) -> float:
+        units, start = self._tops, 0
+        for group in features:
+            units += self._weighed(start, group)
+            start += len(group)
+        positive = units & self._tops
+        units &= positive - (positive >> _LANE - 1)
+        against = units >> self._half
+        # Casting out nines, in base 2**_LANE, adds the lanes up.
+        nine = (1 << _LANE) - 1
+        return (units % nine - 2 * (against % nine)) / SCALE
+
+    def _weigh(self, start: int, group: tuple[int, ...]) -> int:
+        total: int = sum(map(mul, group, self._rows[start : start + len(group)]))
+        return total
 
 
 @cache
 def fitted(name: str) -> Network:
     """The network that `benchmarks/fit.py` saved under this name."""
     saved = files(__package__).joinpath("weights", f"{name}.json").read_text("ascii")
-    *rows, output = json.loads(saved)
-    return Network(rows, output)
+    return Network(json.loads(saved))
 
 
-def _packed(row: Sequence[int]) -> int:
+def _packed(row: Iterable[int]) -> int:
     return sum([weight << _LANE * place for place, weight in enumerate(row)])

@@ -20,6 +20,10 @@ from p2pcats.games.trophy.moves import KNOCK, SWAPS
 
 _GAIN = attrgetter("gain")
 _LOW = NUMBER_LINES[0] | NUMBER_LINES[1]
+#: A knock helps the rivals a little, so players who see that could swap for ever. After this many
+#: moves in a round, each further one makes a swap look worse by that many points.
+_PATIENT_MOVES = 7
+_IMPATIENCE = 0.2
 #: A line that may become a set: (promise, line, features that no swap of mine changes).
 _Prospect = tuple[int, int, tuple[int, ...]]
 
@@ -95,6 +99,7 @@ class _Turn:
         self.counts = tally(self.hand)
         self.reach = self.hand | bits(view.pool)  # the same after any swap
         self.unseen = bits(view.unseen)
+        self.knocks = view.knocks
         self.last = view.turns_left <= len(view.seats)
 
         moves = _moves_this_round(view)
@@ -108,6 +113,7 @@ class _Turn:
         self.colours = self._prospects(COLOUR_LINES)
         self.numbers = self._prospects(NUMBER_LINES)
         played = len(moves[judge.seat])
+        self.impatience = _IMPATIENCE * max(played - _PATIENT_MOVES, 0)
         self.shared = (
             1,
             len(rivals),
@@ -168,40 +174,41 @@ class _Turn:
 
     def _rate(self, move: Move, hand: int, counts: int) -> Option:
         pool = self.reach ^ hand
-        colour, of_colour = _set_features(self.colours, hand, pool, counts)
-        number, of_number = _set_features(self.numbers, hand, pool, counts)
+        colour, colour_outlook, colour_held = _set_features(self.colours, hand, pool, counts)
+        number, number_outlook, number_held = _set_features(self.numbers, hand, pool, counts)
         loose = counts
         if colour or number:
             loose = tally(hand & ~colour & ~number)
         cost = cheapest(loose)[9]
-        knocks = self.view.knocks + (move is KNOCK)
+        knocking = move is KNOCK
+        knocks = self.knocks + knocking
         final = self.last or knocks >= 2
         rival = self.rivals[0]
         features = (
-            *self.shared,
-            final,
-            knocks == 1,
-            move is KNOCK,
-            cost,
-            cost * final,
-            cost * (knocks == 1),
-            *cheapest(counts)[6:9],
-            (pool & lines_of(loose)).bit_count(),
-            (pool & _LOW).bit_count(),
-            (pool & rival.colour).bit_count(),
-            (pool & rival.number).bit_count(),
-            (pool & rival.numbers).bit_count(),
-            (pool & self.wanted).bit_count(),
-            *of_colour,
-            *of_number,
+            self.shared,
+            (final, knocks == 1, knocking, cost, cost * final, cost * (knocks == 1)),
+            cheapest(counts)[6:9],
+            (
+                (pool & lines_of(loose)).bit_count(),
+                (pool & _LOW).bit_count(),
+                (pool & rival.colour).bit_count(),
+                (pool & rival.number).bit_count(),
+                (pool & rival.numbers).bit_count(),
+                (pool & self.wanted).bit_count(),
+            ),
+            colour_outlook,
+            colour_held,
+            number_outlook,
+            number_held,
         )
-        return Option(move, self.network(features), features, final)
+        delay = 0 if knocking or final else self.impatience
+        return Option(move, self.network(features) - delay, features, final)
 
 
 def _set_features(
     prospects: list[_Prospect], hand: int, pool: int, counts: int
-) -> tuple[int, tuple[int, ...]]:
-    """The line of which `hand` has a set, or 0, and the features of its best prospect."""
+) -> tuple[int, tuple[int, ...], tuple[int, ...]]:
+    """The line of which `hand` has a set, or 0, and two groups of features of its best prospect."""
     best = second = -1
     for prospect in prospects:
         promise = prospect[0] + 2 * (hand & prospect[1]).bit_count()
@@ -212,18 +219,19 @@ def _set_features(
     held = (hand & line).bit_count()
     rest = counts - tally_within(hand, line)
     costs = cheapest(rest)
-    return line if held >= SET else 0, (
-        *fixed,
+    whole = held >= SET
+    features = (
         held,
         held >= SET - 1,
-        held >= SET,
-        min(held, SET) * fixed[0],
+        whole,
+        (SET if whole else held) * fixed[0],
         second,
         costs[3],
         costs[4],
         costs[9],
         (pool & ~line & lines_of(rest)).bit_count(),
     )
+    return line * whole, fixed, features
 
 
 def _after(hand: tuple[Card, ...], move: Move) -> list[Card]:
@@ -241,5 +249,5 @@ def _moves_this_round(view: TrophyView) -> list[list[Move]]:
     for event in reversed(view.history):
         if type(event) is not Moved:
             break
-        moves[event.seat].insert(0, event.move)
-    return moves
+        moves[event.seat].append(event.move)
+    return [each[::-1] for each in moves]
