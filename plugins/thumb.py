@@ -1,7 +1,7 @@
 """A single-file plugin: `thumb` plays both games by rules of thumb, and never looks ahead.
 
 Try it with `p2pcats arena trophy plugins/thumb.py greedy`. To install it, copy it into `plugins/`
-in the data folder. Its constants were tuned in games against `greedy` and against itself.
+in the data folder. Its constants were tuned in games against `greedy` and itself.
 """
 
 from collections import Counter
@@ -10,8 +10,15 @@ from p2pcats import Bot, hookimpl
 from p2pcats.games.happy import Discard, Play, Take, Tile
 from p2pcats.games.trophy import Swap, score
 
-STEP, SHORT, NOW, FIRST, SECOND, AHEAD, SURE = 2.2, 3.4, 0.18, -0.9, 0.7, 4, 5.7
-BASE, PER, HIGH, END, CARD, KEY = 0.76, 0.7, -0.19, 5.9, 2.85, 2.3
+# Cat Ass Trophy, in points.
+STEP, SHORT = 2.2, 3.4  # for each card that a set lacks, and more if the pool lacks it too
+NOW = 0.18  # the weight of the present score, in case the round ends soon
+FIRST, SECOND = -0.9, 0.7  # the worth of each knock
+LOW, FINISH = 4, 5.7  # a score that is good enough, and the worth of ending the round on it
+# Happy Cats, in balls.
+BASE, PER, HIGH = 0.76, 0.7, -0.19  # a card's price, plus this for each ball shown and for a 40
+PLENTY = 5.9  # the balls in the bag, for each card held, at which cards are worth their full price
+CARD, KEY = 2.85, 2.3
 
 
 class Thumb(Bot):
@@ -33,7 +40,7 @@ def trophy_worth(move, view):
     if view.turns_left <= len(view.seats) or cost == 0:  # no later turn to plan for
         return -cost
     if not swap and view.knocks:  # this knock ends the round, so the hand stays as it is
-        return SECOND + SURE * (cost <= AHEAD) - cost * (1 + NOW)
+        return SECOND + FINISH * (cost <= LOW) - cost * (1 + NOW)
     return -min([cost, *prospects(hand, pool)]) - NOW * cost + (0 if swap else FIRST)
 
 
@@ -52,7 +59,7 @@ def prospects(hand, pool):
 def happy_worth(move, view):
     shown, table = view.rules.balls, len(view.table)
     # A card in hand is worth less as the bag empties, and when I hold more than I can use.
-    thrift = min(sum(view.bag.values()) / END / (len(view.hand) + 1), 1)
+    thrift = min(sum(view.bag.values()) / PLENTY / (len(view.hand) + 1), 1)
     match move:
         case Take(balls):  # my colour, and then whatever the others have been collecting
             theirs = [won for seat, won in enumerate(view.balls) if seat != view.seat]
@@ -60,9 +67,8 @@ def happy_worth(move, view):
         case Discard(number):
             return -shown[number], -number
         case Tile(kind):
-            return {"key": KEY * (view.mouse != view.seat), "ball": 1.25, "card": CARD * thrift}[
-                kind
-            ]
+            key = KEY * (view.mouse != view.seat)
+            return {"key": key, "ball": 1.25, "card": CARD * thrift}[kind]
         case Play(number):
             rivals = sum(view.hand_sizes[seat] > 0 for seat in view.seats if seat != view.seat)
             higher = [shown[card] for card in view.unseen if card > number]
