@@ -25,13 +25,13 @@ from p2pcats.table.messages import Message, Payload, Signed
 from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.poll import Ballot
-from p2pcats.table.record import MAGIC, read_record, sealed, write_record
+from p2pcats.table.record import MAGIC, read_record, sealed
 from p2pcats.table.referee import Referee
 from p2pcats.table.repair import Sync, status_of
 from p2pcats.table.terms import Terms
 from p2pcats.table.wire import Malformed, framed, pack, unpack
-from tests.protocol.agreement import agreed_verdict, as_verified
-from tests.protocol.verifier.log import verify
+from tests.protocol.agreement import agreed_verdict
+from tests.protocol.verifier import log as spec
 from tests.table.remembered import remembered_proofs
 from tests.tables import Table, make_seats
 
@@ -61,14 +61,16 @@ class Moment:
         self.terms, self.log = table.terms, log
         self.seat = table.nodes[0].seats[message.seat]
         self.payload = unpack(message.signed.payload, Payload)
-        self._referee = None
+        self._referees = None
 
-    def referee(self):
-        if self._referee is None:
-            self._referee = Referee(self.terms)
+    def referees(self):
+        """Ours and the specification's."""
+        if self._referees is None:
+            self._referees = ours, theirs = Referee(self.terms), spec.Referee(self.terms.raw)
             for message in self.log:
-                self._referee.receive(message, vouched=True)
-        return self._referee
+                ours.receive(message, vouched=True)
+                theirs.receive(spec.Message(message.signed.raw))
+        return self._referees
 
     def offer(self, raw):
         """Whatever the seat sends is ignored, accepted, or blamed on that seat alone."""
@@ -77,14 +79,20 @@ class Moment:
         except Malformed:
             return
         with remembered_proofs():
-            referee = self.referee()
-            if not referee.receive(message):
+            ours, theirs = self.referees()
+            if not ours.receive(message):
                 return
-            self._referee = None
-            outcome = Outcome.of(referee)
-            assert outcome.culprit in (None, self.terms.names[self.seat.number])
-            assert_clear(outcome.reason or outcome.verdict)
-            assert verify(write_record(referee)) == as_verified(outcome)
+        assert not theirs.ignores(spec.Message(raw))
+        theirs.receive(spec.Message(raw))
+        assert theirs.heads == ours.heads
+        if ours.blame:
+            assert theirs.culprit == ours.blame.seat == self.seat.number
+            assert_clear(Outcome.of(ours).reason)
+            # A refusal changes nothing else, and reading the game again would be slow.
+            ours.blame = theirs.culprit = None
+        else:
+            assert theirs.culprit is None
+            self._referees = None
 
 
 @cache
@@ -103,7 +111,9 @@ def moments():
                 found[sort] = Moment(table, log[:number], message)
     # Signed any earlier, the drop would truly convict a seat that goes on to play.
     last = found["result", ""]
-    return [*found.values(), Moment(table, last.log, last.seat.drop(last.referee(), (2,)))]
+    with remembered_proofs():
+        drop = last.seat.drop(last.referees()[0], (2,))
+    return [*found.values(), Moment(table, last.log, drop)]
 
 
 def at_a_moment(make):
