@@ -84,7 +84,12 @@ class Radio:
         """Send exactly one answer, so that having many interfaces amplifies nothing."""
         if not heard_on.shared:
             heard_on.send(datagram, address)
-        elif facing := self._facing(address[0]):
+        else:
+            self.send_once(datagram, address)
+
+    def send_once(self, datagram: Datagram, address: Address) -> None:
+        """Send from one interface on that subnet, if there is any, and ignore a failure."""
+        if facing := self._facing(address[0]):
             self._sockets[facing[0]].send(datagram, address)
 
     def _facing(self, ip: str) -> list[Interface]:

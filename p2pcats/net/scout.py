@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from ipaddress import IPv4Network
 
 from p2pcats.errors import Problem
 from p2pcats.net.addresses import STATION_PORTS, Address
@@ -14,6 +16,10 @@ from p2pcats.net.udp import Udp
 from p2pcats.text import clean
 
 QUERY_EVERY = 1.0
+# Queries to absent neighbours sit in the socket's buffer for seconds, so they go a few at a time.
+NEIGHBOURS_AT_ONCE = 52
+MAX_FOUND = 16
+_ECHO_PATIENCE = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Scout:
         self._on_sighting = on_sighting
         # macOS has no broadcast on loopback, so this machine's own stations are asked one by one.
         self._asked: set[Address] = {("127.0.0.1", port) for port in STATION_PORTS}
+        self._found: deque[Address] = deque(maxlen=MAX_FOUND)
+        self._unechoed: Counter[str] = Counter()  # by our address, broadcasts not heard back
         self._timer: asyncio.TimerHandle | None = None
 
     def open(self) -> None:
@@ -71,9 +79,32 @@ class Scout:
         self._timer = asyncio.get_running_loop().call_later(QUERY_EVERY, self._query)
         self._radio.refresh()
         self._radio.broadcast(Query())
-        for address in self._asked:
+        for address in {*self._asked, *self._found}:
             self._radio.send(Query(), address)
+        for address in set(self._neighbours()):
+            # Most of these are nobody, so a failure says nothing about the interface.
+            self._radio.send_once(Query(), address)
 
-    def _hear(self, datagram: Datagram, source: Address, _: Udp) -> None:
+    def _neighbours(self) -> Iterator[Address]:
+        """Whom to ask one by one, where a firewall lets in only the answers of those we asked.
+
+        The sign of such a firewall is that even our own broadcasts do not come back.
+        """
+        for interface in self._radio.interfaces if self._radio.discovery_port else ():
+            if interface.loopback or not interface.broadcast or interface in self._radio.errors:
+                continue
+            turn = self._unechoed[interface.ip] - _ECHO_PATIENCE
+            self._unechoed[interface.ip] += 1
+            if turn >= 0:
+                near = IPv4Network((interface.ip, max(interface.network.prefixlen, 24)), False)
+                hosts = list(near.hosts())
+                for place in range(turn * NEIGHBOURS_AT_ONCE, (turn + 1) * NEIGHBOURS_AT_ONCE):
+                    yield str(hosts[place % len(hosts)]), STATION_PORTS[0]
+
+    def _hear(self, datagram: Datagram, source: Address, udp: Udp) -> None:
+        if udp.shared:
+            self._unechoed.pop(source[0], None)
         if isinstance(datagram, Beacon):
+            if self._unechoed[udp.address[0]] > _ECHO_PATIENCE and source not in self._found:
+                self._found.append(source)
             self._on_sighting(Sighting(datagram.key, (source[0], datagram.port), datagram.notice))

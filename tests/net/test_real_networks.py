@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -118,12 +119,24 @@ def test_a_table_is_found_when_every_usual_port_is_taken(hosts):
 def test_a_firewalled_laptop_joins_by_the_second_address_of_a_table(hosts):
     hosts[0].ip("address add 10.77.0.50/24 dev eth0")
     hosts[1].block_incoming()
+    # Off the first port, the table cannot be found by asking the neighbours.
+    run_script(hosts[0], SQUATTER, "SOCK_DGRAM", STATION_PORTS[0])
     ann, bo = map(Node, hosts)
     ann.sees(bo)
     assert ann.key() not in bo.sightings()
     bo.ask("10.77.0.50")
     assert bo.sees(ann) == ["10.77.0.50"]
     play(ann, bo)
+
+
+def test_only_a_firewalled_laptop_asks_its_neighbours_one_by_one(hosts):
+    hosts[0].move_to("10.77.0.5")
+    hosts[0].filter(f"ip saddr {hosts[1].address} udp dport {STATION_PORTS[0]} counter")
+    Node(hosts[1]).port()
+    time.sleep(4)
+    assert "packets 0 " in hosts[0].run("nft", "list", "ruleset")
+    hosts[1].block_incoming()
+    eventually(lambda: "packets 0 " not in hosts[0].run("nft", "list", "ruleset"))
 
 
 def test_isolated_clients_are_told_the_likely_causes_and_the_ports(hosts):

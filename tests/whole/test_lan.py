@@ -94,12 +94,13 @@ def test_two_players_reach_each_other_only_through_a_third(on_lan):
     one_result(ann, bo, cy)
 
 
-def test_laptops_that_block_all_incoming_traffic_join_by_address_and_finish(on_lan):
+def test_laptops_that_block_all_incoming_traffic_join_and_finish(on_lan):
     opener, *guests = on_lan(3)
+    opener.host.move_to("10.77.0.250")
     address = opener.open("happy", 3)
-    for guest in guests:
+    for guest, how in zip(guests, ([address], []), strict=True):
         guest.host.block_incoming()
-        guest.start("join", address)
+        guest.start("join", *how)
     one_result(opener, *guests)
 
 
