@@ -40,6 +40,15 @@ def read_up_to(path: Path, limit: int) -> bytes:
         return file.read(limit + 1)
 
 
+def check_writable(path: Path) -> None:
+    """Raise a `Problem` if `write_whole` would fail, or would replace a device or a pipe."""
+    folder = path.absolute().parent
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise Problem(f"Cannot write {path}: {folder} is not a folder that can be written.")
+    if path.is_symlink() or (path.exists() and not path.is_file()):
+        raise Problem(f"Cannot write {path}: it is not an ordinary file.")
+
+
 def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
     """Write and sync a file. Without `replace`, one that is already there wins."""
     with explained("write", path):

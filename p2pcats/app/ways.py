@@ -6,7 +6,6 @@ Whatever needs ZeroMQ is imported when it is used: a game against bots never loa
 import asyncio
 import contextlib
 import getpass
-import os
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from p2pcats.app.crew import audition
 from p2pcats.app.engine import Engine
 from p2pcats.app.errand import Tell
-from p2pcats.app.files import explained
+from p2pcats.app.files import check_writable, explained
 from p2pcats.app.hosting import HostRoom
 from p2pcats.app.journal import Journal, Unfinished
 from p2pcats.app.nearby import Listing, Nearby
@@ -128,6 +127,7 @@ async def resume(options: Options, game: Unfinished) -> Sitting:
     setup = journal.setup
     try:
         if options.record:
+            check_writable(options.record)
             setup.record = str(options.record.absolute())
         if setup.link is None:
             return Sitting(options, setup, journal, None)
@@ -192,10 +192,8 @@ async def rematch(sitting: Sitting) -> Room:
 
 async def _prepare(options: Options, game: str, players: int) -> None:
     """Find out now whatever would otherwise spoil the game for everyone later."""
-    if record := options.record:
-        folder = record.absolute().parent
-        if not (folder.is_dir() and os.access(folder, os.W_OK)):
-            raise Problem(f"Cannot write {record}: {folder} is not a folder that can be written.")
+    if options.record:
+        check_writable(options.record)
     if options.stand_in:
         await audition(options, game, players, [options.stand_in])
 

@@ -64,6 +64,14 @@ def test_settings_that_cannot_be_read_are_named_and_left_alone(home, content, co
     assert (home.path / "settings.json").read_text() == content
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no named pipes among its files")
+def test_a_record_never_replaces_a_pipe(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    options = Options(Home(tmp_path), ("Ann", "Bo"), record=tmp_path / "pipe")
+    with pytest.raises(Problem, match="not an ordinary file"):
+        asyncio.run(ways.play(options, GAMES["happy"], GAMES["happy"].rules(), []))
+
+
 def test_a_last_entry_torn_anywhere_loses_nothing_before_it(home):
     path = journal_of(home, b"one", b"two")
     whole = path.read_bytes()

@@ -1,0 +1,41 @@
+"""A data folder as the first release wrote it. Its keys were made for this test alone."""
+
+import asyncio
+import shutil
+from pathlib import Path
+
+import pytest
+
+from p2pcats.app import ways
+from p2pcats.app.home import Home, Settings
+from p2pcats.app.journal import unfinished
+from p2pcats.app.options import Options
+from p2pcats.app.records import Replay, Verified, latest_record
+from p2pcats.fair import SigningKey
+from p2pcats.table.terms import fingerprint
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(Path(shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "home")))
+
+
+def test_the_settings_the_identity_the_record_and_its_hand_open(home):
+    assert home.settings() == Settings(name="Ann", taught=["trophy"])
+    verified = Verified(home, latest_record(home))
+    assert (verified.outcome.verdict, verified.outcome.digest[:16]) == ("fair", "e3f60e0b6967ec90")
+    assert verified.signers[0].fingerprint == fingerprint(SigningKey(home.identity("Ann")).public)
+    hand = Replay(home, latest_record(home))[0].views[0].hand
+    assert " ".join(map(str, hand)) == "y1 y2 y8 g5 p8 o2 o5 t3 t4"
+
+
+def test_the_unfinished_game_resumes_with_the_same_hand_and_finishes(home):
+    async def resume():
+        options = Options(home, stand_in="greedy", debug=True)
+        sitting = await ways.resume(options, unfinished(home, ["Ann"])[0])
+        await sitting.run()
+        return await sitting.close()
+
+    assert asyncio.run(resume()).verdict == "fair"
+    view = Replay(home, next(home.records.glob("*happy*")))[0].views[0]
+    assert (view.colour, view.hand) == ("green", (1, 7, 14, 21, 23))
