@@ -5,6 +5,9 @@ here, because stayers sign in seat order: the first when every stayer's ballot a
 later one when all before it have signed a drop that it voted for. A drop that waits for a seat
 which signed another thus waits on a drop that has reached a higher seat, and that cannot go on
 without end.
+
+A vote counts only for a drop that began at the head where it was cast. Otherwise the lowest stayer
+could keep an old one, and use it to cancel a later roll.
 """
 
 from p2pcats.fair import digest
@@ -29,7 +32,8 @@ class Poll:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._latest: dict[int, tuple[Ballot, Signed]] = {}
-        self._cast: set[tuple[int, int, tuple[int, ...]]] = set()  # (epoch, seat, leavers)
+        # (epoch, seat, leavers, head)
+        self._cast: set[tuple[int, int, tuple[int, ...], bytes]] = set()
 
     def votes(self) -> dict[int, tuple[int, ...]]:
         """By seat, whom it wants to go on without. Votes lapse when the game moves."""
@@ -63,7 +67,7 @@ class Poll:
             return
         if signed.is_from(referee.terms.players[ballot.seat].key, "ballot"):
             self._latest[ballot.seat] = ballot, signed
-            self._cast.add((referee.course.epoch, ballot.seat, ballot.leavers))
+            self._cast.add((referee.course.epoch, ballot.seat, ballot.leavers, ballot.head))
 
     def decided(self, seat: int) -> tuple[int, ...]:
         """The leavers whose drop this seat should sign now, if any."""
@@ -72,12 +76,14 @@ class Poll:
             return ()
         signed = {other: drop.leavers for other, (_, drop) in referee.drops.items()}
         votes = self.votes()
-        for epoch, voter, leavers in sorted(self._cast):
+        for epoch, voter, leavers, head in sorted(self._cast):
             if (epoch, voter) == (referee.course.epoch, seat) and leavers:
                 stayers = [other for other in referee.course.state.seats if other not in leavers]
                 earlier = stayers[: stayers.index(seat)]
                 said = [signed.get(s) for s in earlier] or [votes.get(s) for s in stayers]
-                if all(each == leavers for each in said):
+                if all(each == leavers for each in said) and (
+                    not earlier or referee.drops[earlier[0]][1].head == head
+                ):
                     return leavers
         return ()
 

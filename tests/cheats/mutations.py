@@ -72,6 +72,7 @@ OTHERS = [
     ("table/referee.py", "*(self.pending.values() if self.blame else ()), ", ""),
     ("table/referee.py", "after its end.\n            self.drops = {}", "after its end."),
     ("table/poll.py", 'signed.is_from(referee.terms.players[ballot.seat].key, "ballot")', "True"),
+    ("table/poll.py", "referee.drops[earlier[0]][1].head == head", "True"),
     ("games/trophy/state.py", "self._withholder(self.hands)) is not None", "None) is not None"),
 ]
 

@@ -136,3 +136,18 @@ def test_a_leaver_that_holds_every_signature_has_the_same_result_as_the_stayers(
     assert {(each.verdict, each.digest, each.scores) for each in outcomes} == {
         ("fair", outcomes[0].digest, outcomes[0].scores)
     }
+
+
+def test_an_old_vote_cannot_be_kept_to_cancel_a_later_roll():
+    """Seat 1 votes while seat 2 is briefly away. Two draws later, seat 0 signs that drop."""
+    table = paused("happy", messages.Chance)
+    table.absent = {2}
+    table.nodes[1].vote([2])
+    table.run()
+    table.absent = set()
+    table.run(until=lambda: all(node.referee.course.draw >= 2 for node in table.nodes))
+    table.absent = {0}
+    table.run()
+    tell(table, 1, seat_of(table, 0).drop(table.referee, (2,)), sender=0)
+    referee = table.run().nodes[1].referee
+    assert (set(referee.drops), referee.course.epoch) == ({0}, 0)
