@@ -6,6 +6,7 @@ The real program runs on a pseudo-terminal of 80x24, with its bytecode compiled,
 """
 
 import argparse
+import math
 import os
 import statistics
 import subprocess
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.ui.player import Player
 
@@ -33,23 +35,36 @@ def p2pcats_bots():
 """
 
 
-def first_screen(home: Path, words: str, *arguments: str) -> float:
+class Delay(NamedTuple):
+    wall: float
+    #: What the thread that draws really used, which a busy machine distorts far less.
+    cpu: float
+
+
+def cpu_seconds(player: Player) -> float:
+    try:
+        return int(Path(f"/proc/{player.process.pid}/schedstat").read_text().split()[0]) / 1e9
+    except OSError:
+        return math.nan
+
+
+def first_screen(home: Path, words: str, *arguments: str) -> Delay:
     began = time.perf_counter()
     with Player(home, *arguments) as player:
         player.see(words)
-        return player.heard_at - began
+        return Delay(player.heard_at - began, cpu_seconds(player))
 
 
-def press(player: Player, key: str, words: str) -> float:
-    """Seconds from a key to the last byte of the frame that shows its effect."""
+def press(player: Player, key: str, words: str) -> Delay:
+    """From a key to the last byte of the frame that shows its effect."""
     player.look()
-    began = time.perf_counter()
+    began, used = time.perf_counter(), cpu_seconds(player)
     player.press(key)
     player.see(words)
-    return player.heard_at - began
+    return Delay(player.heard_at - began, cpu_seconds(player) - used)
 
 
-def open_and_close_the_rules(player: Player, busy: str) -> list[float]:
+def open_and_close_the_rules(player: Player, busy: str) -> list[Delay]:
     """Each of these keys changes nearly the whole screen."""
     player.see(busy)
     delays = []
@@ -59,12 +74,12 @@ def open_and_close_the_rules(player: Player, busy: str) -> list[float]:
     return delays
 
 
-def while_dealing(home: Path) -> list[float]:
+def while_dealing(home: Path) -> list[Delay]:
     with Player(home, "play", "trophy", "--name", "Ann", "--bots", "greedy," * 4) as player:
         return open_and_close_the_rules(player, "shuffling")
 
 
-def while_a_bot_thinks(home: Path) -> list[float]:
+def while_a_bot_thinks(home: Path) -> list[Delay]:
     bot = home / "slow.py"
     bot.write_text(SLOW_BOT)
     with Player(home, "play", "trophy", "--name", "Ann", "--bots", str(bot)) as player:
@@ -73,7 +88,7 @@ def while_a_bot_thinks(home: Path) -> list[float]:
         return open_and_close_the_rules(player, "Waiting for slow")
 
 
-def while_a_hint_is_found(home: Path) -> list[float]:
+def while_a_hint_is_found(home: Path) -> list[Delay]:
     with Player(home, "play", "trophy", "--name", "Ann", "--bots", "greedy") as player:
         player.see("Your turn")
         delays = []
@@ -85,10 +100,13 @@ def while_a_hint_is_found(home: Path) -> list[float]:
         return delays
 
 
-def report(what: str, seconds: list[float], target: float) -> bool:
-    ms = sorted(1000 * each for each in seconds)
+def report(what: str, delays: list[Delay], target: float) -> bool:
+    ms = sorted(1000 * delay.wall for delay in delays)
+    cpu = statistics.median(1000 * delay.cpu for delay in delays)
     median, high = statistics.median(ms), ms[int(0.95 * len(ms))]
-    print(f"{what:38}{len(ms):6}{median:9.0f}{high:9.0f}{ms[-1]:9.0f}{1000 * target:9.0f}")
+    print(
+        f"{what:38}{len(ms):6}{median:9.0f}{high:9.0f}{ms[-1]:9.0f}{cpu:9.0f}{1000 * target:9.0f}"
+    )
     return high <= 1000 * target
 
 
@@ -105,7 +123,8 @@ def main() -> int:
         subprocess.run([sys.executable, "-c", "import prompt_toolkit"], check=True)
         bare = time.perf_counter() - began
         print(f"Starting Python and importing prompt-toolkit alone takes {1000 * bare:.0f} ms.")
-        print(f"{'milliseconds':38}{'count':>6}{'median':>9}{'95%':>9}{'worst':>9}{'target':>9}")
+        columns = "".join(f"{name:>9}" for name in ("median", "95%", "worst", "CPU", "target"))
+        print(f"{'milliseconds':38}{'count':>6}{columns}")
         launches = {
             "first screen, a newcomer": (new, "What is your name"),
             "first screen, the lobby": (home, "Tables nearby", "--name", "Ann"),
