@@ -59,6 +59,11 @@ class HostRoom(Room):
         self._open()
         self._seat([])
 
+    @property
+    def awaits_start(self) -> bool:
+        """Whether nothing will happen until the opener calls `start`."""
+        return not (self._when_full or self._started.done())
+
     # What the opener does.
 
     def add_person(self, name: str) -> None:

@@ -40,6 +40,6 @@ def host(
             bots,
             private=private,
             port=port,
-            start_when_full=not manner.full_screen,
+            start_when_full=not manner.full_screen and bool(seats or options.stand_in),
         )
     )

@@ -121,6 +121,15 @@ def test_the_plain_lobby_starts_a_game_which_can_be_abandoned(run):
     assert "Abandoned Cat Ass Trophy" in run("resume", "--abandon")
 
 
+def test_a_script_sets_up_its_waiting_room_and_loses_no_line_to_it(run):
+    typed = "start\nbot greedy\nperson Bo\nremove 3\nmove greedy 1\nfirst ann\nSTART\nk\nhistory\n"
+    flags = "--name", "Ann", "--interface", "127.0.0.1"
+    said = run("host", "trophy", *flags, typed=typed, code=5)
+    for words in ("players, not 1", "3 Bo", "1 greedy (bot), 2 Ann (starts).", "Ann starts."):
+        assert words in said
+    assert said.count("Ann knocks.") == 2
+
+
 @pytest.mark.parametrize(
     ("command", "complaint"),
     [

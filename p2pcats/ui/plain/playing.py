@@ -14,6 +14,7 @@ _HELP = {
     "moves": "list the moves you can make",
     "hint": "ask a bot what it would do",
     "table": "describe the table again",
+    "history": "tell the latest moves again",
     "rules": "how to play",
     "fair": "what has been proved so far",
     "say": "chat, as in 'say good move'",
@@ -21,6 +22,7 @@ _HELP = {
     "allow": "let in someone who asks to watch; 'refuse' turns them away",
     "quit": "leave; `p2pcats resume` brings you back",
 }
+_HISTORY = 20
 _HIDE = "\n" * 60
 
 
@@ -154,6 +156,9 @@ class Playing:
                 say(*proved(sitting.progress.tally) or ["Nothing has been dealt yet."])
             case "table" if self._views:
                 say(*sitting.game.describe(self._views[self._holder], sitting.names))
+            case "history" if self._views:
+                for event in self._views[None].history[-_HISTORY:]:
+                    say(*sitting.game.narrate(event, sitting.names))
             case "say" if sitting.people:
                 sitting.say(rest, self._holder)
             case "drop":

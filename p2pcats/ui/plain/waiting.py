@@ -28,7 +28,7 @@ async def wait_in(room: Room, console: Console) -> Sitting:
         console.say(f"The table is open. Others type: p2pcats join{code}")
         if room.addresses:
             console.say(f"If they do not see it, they add: {' or '.join(room.addresses)}")
-        if console.live:
+        if console.live or room.awaits_start:
             console.say(_COMMANDS)
     roster = warning = None
     try:
@@ -38,7 +38,7 @@ async def wait_in(room: Room, console: Console) -> Sitting:
             if room.warning and room.warning != warning:
                 console.say(room.warning)
             roster, warning = room.roster, room.warning
-            if line := await ear.wait(asking=False):
+            if line := await ear.wait(asking=isinstance(room, HostRoom) and room.awaits_start):
                 try:
                     await _obey(room, line)
                 except Problem as problem:
