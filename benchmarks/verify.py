@@ -63,18 +63,20 @@ def peak_memory(record: bytes) -> int:
     return peak
 
 
-def units_for_the_command(record: bytes) -> float:
-    """All of `p2pcats verify`, with Python's start."""
+def units_for_the_command(record: bytes) -> list[float]:
+    """All of `p2pcats verify`, with Python's start and, as when installed, with bytecode."""
+    costs = []
     with tempfile.TemporaryDirectory() as home:
         path = Path(home, "game.p2pcats")
         path.write_bytes(record)
         command = [sys.executable, "-m", "p2pcats", "verify", str(path)]
-        before, start = unit(), os.times()
-        subprocess.run(
-            command, env={**os.environ, "P2PCATS_HOME": home}, capture_output=True, check=True
-        )
-        end = os.times()
-    return (sum(end[2:4]) - sum(start[2:4])) / ((before + unit()) / 2)
+        env = {**os.environ, "P2PCATS_HOME": home, "PYTHONPYCACHEPREFIX": home}
+        env.pop("PYTHONDONTWRITEBYTECODE", None)
+        for _ in range(10):
+            before, start = unit(), sum(os.times()[2:4])
+            subprocess.run(command, env=env, capture_output=True, check=True)
+            costs.append((sum(os.times()[2:4]) - start) / ((before + unit()) / 2))
+    return sorted(costs[1:])
 
 
 def main() -> None:
@@ -90,8 +92,9 @@ def main() -> None:
             f"{peak:>10,.0f}{peak / size:>9.1f}",
             flush=True,
         )
-    whole = median(units_for_the_command(records[0]) for _ in range(5))
-    print(f"the whole command on the first record: {whole:,.0f} units")
+    whole = units_for_the_command(records[0])
+    spread = f"{whole[0]:,.0f} to {whole[-1]:,.0f}"
+    print(f"the whole command on the first record: {median(whole):,.0f} units ({spread})")
 
 
 if __name__ == "__main__":
