@@ -8,8 +8,10 @@ import pytest
 
 from p2pcats.games.happy import Reshuffled
 from p2pcats.games.needs import Draw, Show, Shuffle
+from p2pcats.games.trophy import Knock
 from p2pcats.table import messages
-from p2pcats.table.record import write_record
+from p2pcats.table.record import sealed, write_record
+from p2pcats.table.wire import framed
 from tests.protocol.agreement import agreed_verdict
 from tests.table.remembered import remembered_proofs
 from tests.tables import Table
@@ -55,6 +57,19 @@ def test_both_verifiers_go_on_alike_after_a_drop(game, when):
     with remembered_proofs():
         table = dropped(Table.together(game, 3, SEED, choose), DROPS[game][when], (2,))
         assert agreed_verdict(write_record(table.referee))["verdict"] == "fair"
+
+
+def test_both_verifiers_forget_a_move_that_no_stayer_had_seen_on_signing():
+    with remembered_proofs():
+        table = Table.together("trophy", 3, SEED, starter=2)
+        referee, seats = table.referee, table.nodes[0].seats
+        table.run(until=lambda: referee.call.body is messages.Play)
+        late = [seats[2].choose(referee, Knock()), *(seats[n].drop(referee, (2,)) for n in (0, 1))]
+        as_it_came = sealed(write_record(referee)[:-32] + framed(m.signed.raw for m in late))
+        assert all(referee.receive(message) for message in late)
+        assert late[0] not in referee.since(0)
+        assert agreed_verdict(as_it_came) == agreed_verdict(write_record(referee))
+        assert agreed_verdict(as_it_came)["dropped"] == ["Cy"]
 
 
 def test_the_second_verifier_imports_nothing_of_ours():
