@@ -85,5 +85,6 @@ class Author:
 def author(tmp_path, monkeypatch):
     author = Author(tmp_path)
     monkeypatch.setenv("P2PCATS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")  # numpy's idle threads spin in every bot process
     monkeypatch.chdir(author.folder)
     return author

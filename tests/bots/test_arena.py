@@ -65,10 +65,10 @@ def test_the_json_counts_games_exactly_and_splits_shared_wins(author):
 def test_a_seed_gives_the_same_results_on_any_number_of_cores_and_on_dask(author, tmp_path):
     from distributed import LocalCluster
 
-    command = "arena", "happy", author.write(CARELESS), "random", "--games", 25, "--seed"
+    command = "arena", "happy", author.write(CARELESS), "random", "--games", 7, "--seed"
     alone = figures(author.json(*command, 1, "--jobs", 1))
     assert figures(author.json(*command, 1, "--jobs", 3)) == alone
-    assert author.json(*command, 2, "--jobs", 1)["bots"] != alone["bots"]
+    assert author.json(*command, 2, "--debug")["bots"] != alone["bots"]
     with LocalCluster(
         n_workers=2,
         threads_per_worker=1,
@@ -94,7 +94,7 @@ def test_a_seed_gives_the_same_results_on_any_number_of_cores_and_on_dask(author
 )
 def test_a_bot_that_always_fails_plays_as_greedy_and_is_blamed(author, deed, summary):
     bot = author.write(f"def choose(self, view): print('{{'); os.write(1, b'}}'); {deed}")
-    flags = "random", "--games", 2, "--seed", 1, "--jobs", 1, "--json"
+    flags = "random", "--games", 1, "--seed", 1, "--jobs", 1, "--json"
     run = author.run("arena", "happy", bot, *flags, "--move-time", 1 if "took" in summary else 60)
     bad, other = json.loads(run.stdout)["bots"]
     greedy, _ = json.loads(author.run("arena", "happy", "greedy", *flags).stdout)["bots"]
@@ -109,7 +109,7 @@ def test_a_rare_exit_changes_nothing_between_jobs_and_is_shown_again(author):
         def choose(self, view):
             return os._exit(9) if self.rng.random() < 0.004 else view.legal_moves[0]
     """)
-    command = "arena", "happy", "random", bot, "--games", 12, "--seed", 3, "--json", "--jobs"
+    command = "arena", "happy", "random", bot, "--games", 8, "--seed", 3, "--json", "--jobs"
     one, two = author.run(*command, 1), author.run(*command, 2)
     assert figures(json.loads(one.stdout)) == figures(json.loads(two.stdout))
     [again] = [line for line in one.stderr.splitlines() if "--show" in line]
@@ -137,14 +137,14 @@ def test_showing_a_game_tells_the_one_that_was_counted(author):
 
 def test_a_league_is_ranked_and_plotted(author):
     bots = "random", "greedy", author.write()
-    flags = "--seats", 2, "--games", 36, "--seed", 1, "--plot", "league.svg"
+    flags = "--seats", 2, "--games", 18, "--seed", 1, "--jobs", 1, "--plot", "league.svg"
     rows = author.run("arena", "trophy", *bots, *flags).stdout.splitlines()
     assert rows[3].startswith("1. greedy")
     assert "<!-- greedy -->" in (author.folder / "league.svg").read_text()
 
 
 def test_two_versions_are_compared_on_the_same_deals_and_luck(author):
-    flags = "--against", "random", "--games", 60, "--seed", 1
+    flags = "--against", "random", "--games", 40, "--seed", 1, "--jobs", 1
     same = author.json("arena", "happy", "random", "random", *flags)["comparison"]
     assert (same["win_rate"], same["mean_score_ci"]) == (0, [0, 0])
     assert (

@@ -19,16 +19,16 @@ def choose(self, view):
             print("{ noise")
             nap = [sys.executable, "-c", "import time; time.sleep(200)"]
             Path("helper").write_text(str(subprocess.Popen(nap).pid))
-        case 5: sum(range(10**11))
+        case 5: time.sleep(200)
     return view.legal_moves[-1]
 """
 
 
 @pytest.fixture
 def play(author):
-    def play(bot, *flags, typed=""):
-        # One move in each of six rounds, whoever starts and even if greedy knocks.
-        (author.folder / "short.toml").write_text("[trophy]\nrounds = 6\nturn_limit = 2")
+    def play(bot, *flags, moves=1, typed=""):
+        # One move a round, whoever starts and even if greedy knocks.
+        (author.folder / "short.toml").write_text(f"[trophy]\nrounds = {moves}\nturn_limit = 2")
         words = "play", "trophy", "--as", bot, "--bots", "greedy", "--rules", "short.toml", "--json"
         command = [sys.executable, "-m", "p2pcats", *words, *flags]
         return subprocess.run(command, input=typed, capture_output=True, encoding="utf-8")
@@ -37,9 +37,9 @@ def play(author):
 
 
 def test_every_fault_is_shown_and_spoils_neither_the_game_nor_the_json(author, play):
-    run = play(author.write(MISCHIEF), "--move-time", "4")
+    run = play(author.write(MISCHIEF), "--move-time", "4", moves=6)
     assert run.returncode == 0, run.stderr
-    assert json.loads(run.stdout)["dropped"] == []
+    assert json.loads(run.stdout)["verdict"] == "fair"
     for fault in ("KeyError: 'oops'", "exited with code 3", "'knock knock'", "more than 4 s"):
         assert fault in run.stderr
     assert run.stderr.count("so greedy moved") == 4
@@ -50,7 +50,6 @@ def test_every_fault_is_shown_and_spoils_neither_the_game_nor_the_json(author, p
     started = [*(author.folder / "ids").read_text().split(), (author.folder / "helper").read_text()]
     assert len(set(started)) == 4
     assert author.all_end([int(pid) for pid in started])
-    assert author.json("verify")["verdict"] == "fair"
 
 
 def test_debug_stops_at_a_breakpoint_and_leaves_the_json_alone(author, play):

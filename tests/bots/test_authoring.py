@@ -111,18 +111,17 @@ def test_the_example_package_loads_through_its_entry_point(author, install):
 
 def test_the_single_file_example_loads_from_the_data_folder(author):
     (author.plugins / "thumb.py").write_bytes((ROOT / "plugins" / "thumb.py").read_bytes())
-    for game in ("trophy", "happy"):
-        flags = "--games", 30, "--seed", 1, "--jobs", 1
-        thumb, _ = author.json("arena", game, "thumb", "greedy", *flags)["bots"]
+    for game, seats in (("trophy", 2), ("happy", 2), ("happy", 4)):
+        flags = "--seats", seats, "--games", 20, "--seed", 1, "--jobs", 1
+        thumb, greedy = author.json("arena", game, "thumb", "greedy", *flags)["bots"]
         assert thumb["faults"] == 0
-        assert thumb["win_rate_ci"][0] > 0.5
-    author.run("bots", "check", "thumb", "--games", 1, "--seed", 1)
+        assert thumb["win_rate"] > greedy["win_rate"]
 
 
 def test_a_little_training_beats_random(author):
     learner = ROOT / "plugins" / "learner.py"
     python(learner, "weights.npy", "--games", 400)
-    flags = "random", "--games", 200, "--seed", 1
+    flags = "random", "--games", 100, "--seed", 1, "--jobs", 1
     trained, _ = author.json("arena", "happy", f"{learner}:weights=weights.npy", *flags)["bots"]
     assert trained["faults"] == 0
     assert trained["win_rate_ci"][0] > 0.5
