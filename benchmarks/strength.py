@@ -40,7 +40,7 @@ ROWS = (
     Row("trophy", 2, "greedy", 400, 0.82),
     Row("trophy", 2, "thumb", 150, 0.55),
     Row("trophy", 2, "ismcts", 30, 0.60),
-    Row("happy", 2, "greedy", 80, 0.90),
+    Row("happy", 2, "greedy", 250, 0.90),
     Row("happy", 2, "thumb", 80, 0.55),
     Row("happy", 2, "ismcts", 30, 0.60),
     Row("trophy", 5, "greedy", 30),
