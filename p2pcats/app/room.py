@@ -42,10 +42,6 @@ class Room(ABC):
         return self.line.station.code if self.line else None
 
     @property
-    def port(self) -> int | None:
-        return self.line.station.port if self.line else None
-
-    @property
     def addresses(self) -> list[str]:
         """Each HOST:PORT by which someone who sees no beacons could join."""
         return [f"{ip}:{port}" for ip, port in self.line.station.addresses()] if self.line else []

@@ -143,6 +143,20 @@ def test_a_rematch_seats_the_same_table_whoever_offers(party, at_once):
     party(story)
 
 
+def test_the_next_round_is_dealt_without_waiting_for_the_screen(party):
+    async def story(party):
+        rules = TROPHY.rules.read({"turn_limit": 1})
+        sitting = party.keep(await ways.play(party.options("Ann", "Bo"), TROPHY, rules, [], 0))
+        party.games = [asyncio.create_task(sitting.run())]
+        await until(lambda: sitting.choosing == (0,))
+        sitting.play(0, TROPHY.moves_by_text["knock"])
+        await until(lambda: sitting.choosing == (1,))
+        unseen = [type(e).__name__ for m in iter(sitting.next_moment, None) for e in m.events]
+        assert unseen == ["Dealt", "Moved", "Scored", "Dealt"]
+
+    party(story)
+
+
 async def two_people(party, **more):
     rooms = [await party.host(2, **more), await party.join("Bo", **more)]
     await rooms[0].start()
