@@ -1,6 +1,6 @@
 """How often `search` wins, on one core, with 0.1 s of CPU time a move. Needs the openspiel extra.
 
-    python benchmarks/strength.py                 every row: about 25 minutes
+    python benchmarks/strength.py                 every row: about 30 minutes
     python benchmarks/strength.py happy thumb     only the rows with these words
 
 Each game has its own deal and `search` changes seat every game, so games are independent.
