@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app import ways
 from p2pcats.app.home import load_rules
 from p2pcats.cli import options, sitting
 from p2pcats.games import GAMES
@@ -31,8 +30,8 @@ def host(
     house = load_rules(rules, game)
     if seats is not None:
         GAMES[game].check(seats, house)
-    manner.sit(
-        lambda options, tell: ways.host(
+    manner.go(
+        lambda ways, options, tell: ways.host(
             options,
             GAMES[game],
             house,

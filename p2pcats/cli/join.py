@@ -2,7 +2,6 @@
 
 import click
 
-from p2pcats.app import ways
 from p2pcats.cli import sitting
 
 
@@ -12,4 +11,4 @@ from p2pcats.cli import sitting
 @sitting.seated()
 def join(manner: sitting.Manner, table: str | None, code: str | None) -> None:
     """Join a table. TABLE is its opener's name or its id; with none, the one table nearby."""
-    manner.sit(lambda options, tell: ways.seek(options, table, code, tell, to_play=True))
+    manner.go(lambda ways, options, tell: ways.seek(options, table, code, tell, to_play=True))

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app import ways
 from p2pcats.app.home import load_rules
 from p2pcats.cli import options, sitting
 from p2pcats.games import GAMES
@@ -21,4 +20,4 @@ def play(manner: sitting.Manner, game: str, bots: list[str], rules: Path | None)
     people = len(manner.options.names) or 1
     opponents = bots or ["search"] * (people == 1)
     GAMES[game].check(people + len(opponents), house)
-    manner.sit(lambda options, tell: ways.play(options, GAMES[game], house, opponents))
+    manner.go(lambda ways, options, tell: ways.play(options, GAMES[game], house, opponents))

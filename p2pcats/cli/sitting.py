@@ -4,19 +4,22 @@ import asyncio
 import functools
 import json
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import click
 
-from p2pcats.app.errand import Errand
+from p2pcats.app.errand import Errand, Tell
 from p2pcats.app.home import Home
 from p2pcats.app.options import Options
 from p2pcats.cli import options
 from p2pcats.text import MAX_NAME, clean
 
 if TYPE_CHECKING:
+    from p2pcats.app.room import Room
     from p2pcats.app.scene import Outcome
     from p2pcats.app.sitting import Sitting
     from p2pcats.ui.plain.console import Console
@@ -67,6 +70,10 @@ class Manner:
         # The debugger needs the keyboard to itself, and a bot needs none.
         prompting = not (self.options.debug or self.options.stand_in)
         return Console(quiet_stdout=self.as_json, prompting=prompting)
+
+    def go(self, way: "Callable[[ModuleType, Options, Tell], Awaitable[Room | Sitting]]") -> None:
+        """Sit where `way` leads. It is given `app.ways`, which loads only once a screen is up."""
+        self.sit(lambda options, tell: way(import_module("p2pcats.app.ways"), options, tell))
 
     def sit(self, errand: Errand | None) -> None:
         """Go to the table, or with no errand to the lobby, and exit as the game turned out."""

@@ -2,7 +2,6 @@
 
 import click
 
-from p2pcats.app import ways
 from p2pcats.cli import sitting
 
 
@@ -12,4 +11,4 @@ from p2pcats.cli import sitting
 @sitting.seated("stand_in", "move_time", "debug", "drop_after", "spectators")
 def watch(manner: sitting.Manner, table: str | None, code: str | None) -> None:
     """Watch a game, seeing only what is public and checking every proof."""
-    manner.sit(lambda options, tell: ways.seek(options, table, code, tell, to_play=False))
+    manner.go(lambda ways, options, tell: ways.seek(options, table, code, tell, to_play=False))

@@ -116,7 +116,7 @@ class Outcome:
     def standings(self) -> list[str]:
         """The scores and the winners, in sentences."""
         scores = [
-            f"{name} {'dropped' if score is None else score}"
+            f"{name} was dropped" if score is None else f"{score} for {name}"
             for name, score in zip(self.players, self.scores, strict=True)
         ]
         lines = [f"{'Scores' if self.winners else 'Scores so far'}: {', '.join(scores)}."]

@@ -101,7 +101,7 @@ def narrate(event: Event, names: Sequence[str]) -> list[str]:
         case moves.LaidOut(balls):
             return [f"Out of the bag: {listed(balls)}."]
         case moves.Revealed(picks):
-            played = [f"{names[seat]} {_pick(pick)}" for seat, pick in enumerate(picks) if pick]
+            played = [f"{_pick(card)} from {names[s]}" for s, card in enumerate(picks) if card]
             return [f"Cards up: {', '.join(played)}."]
         case moves.Drew(seat, count):
             return [f"{names[seat]} draws {counted(count, 'card') if count else 'nothing'}."]

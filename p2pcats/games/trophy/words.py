@@ -85,7 +85,7 @@ def narrate(event: Event, names: Sequence[str]) -> list[str]:
 
 
 def describe(view: TrophyView, names: Sequence[str]) -> list[str]:
-    totals = ", ".join(f"{names[seat]} {view.scores[seat]}" for seat in view.seats)
+    totals = ", ".join(f"{view.scores[seat]} for {names[seat]}" for seat in view.seats)
     lines = [f"Round {view.round} of {view.rules.rounds}. Totals: {totals}."]
     lines += [
         f"{names[seat]} is known to hold {_spoken(cards)}."
