@@ -65,6 +65,7 @@ class Company:
         self._alive = dict.fromkeys(self.others, time.monotonic())
         self._done: dict[bytes, bool] = {}  # for each peer that has said what it holds
         self._finished: set[bytes] = set()  # by their own word, or another player's
+        self._reassured: set[bytes] = set()  # those who know that we have finished
         self._spectators: dict[bytes, float] = {}  # and when each was let in
         self._knocks: dict[bytes, tuple[str, float]] = {}
         self._refused: deque[bytes] = deque(maxlen=64)
@@ -123,6 +124,8 @@ class Company:
             case Join() if not self.over:
                 self._invite(sender)
             case Heard() if sender in self.others:
+                if self.line.key in packet.finished:
+                    self._reassured.add(sender)
                 self._heard(packet)
             case Chat() if sender in self.others and self._chatter[sender].take():
                 self._chat(packet)
@@ -247,10 +250,9 @@ class Company:
         """Whether anyone may still need our copy of the last messages.
 
         That is one of `seats` that we have been in touch with, or anyone who is listening now.
+        A player who is listening also needs to hear that we have finished, or it would stay for us.
         """
         playing = {self.links[seat] for seat in seats}
-        return any(
-            key in playing or self.line.station.silence(key) < AWAY_AFTER
-            for key, done in self._done.items()
-            if not done and key not in self._finished
-        )
+        listening = {key for key in self._done if self.line.station.silence(key) < AWAY_AFTER}
+        behind = {key for key, done in self._done.items() if not done} - self._finished
+        return bool(behind & (playing | listening) or (playing & listening) - self._reassured)

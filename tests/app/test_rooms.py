@@ -198,10 +198,13 @@ def test_nobody_stays_on_for_a_player_who_is_reported_to_have_the_end(party):
         rooms = [await party.host(3), await party.join("Bo"), await party.join("Cy")]
         await rooms[0].start()
         company = party.keep(await rooms[0].sitting()).company
-        _, bo, cy = company.links
+        ann, bo, cy = company.links
         company.note(True, {bo: True, cy: False})
         assert company.needed((0, 1, 2))
+        company.line.station.silence = {bo: 0, cy: 60, ann: 0}.get
         company.hear(bo, Heard((), (cy,), ()), 0)
+        assert company.needed((0, 1, 2)), "Bo does not know yet that Ann has finished"
+        company.hear(bo, Heard((), (ann, cy), ()), 0)
         assert not company.needed((0, 1, 2))
 
     party(story)

@@ -132,7 +132,7 @@ def test_showing_a_game_tells_the_one_that_was_counted(author):
     story = author.run(*command, "--show", 1).stdout
     assert "Move 1, as " in story
     assert "Your hand: " in story
-    assert any(f"greedy({seat}) {greedy['mean_score']:.0f}" in story[-80:] for seat in (0, 1))
+    assert any(f"{greedy['mean_score']:.0f} for greedy({seat})" in story[-90:] for seat in (0, 1))
 
 
 def test_a_league_is_ranked_and_plotted(author):

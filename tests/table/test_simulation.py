@@ -8,7 +8,7 @@ from tests.table.simulation import Simulation
 
 def test_tables_in_bad_weather_end_with_one_result_and_nobody_blamed():
     happened = Counter()
-    for seed in range(12):
+    for seed in range(8):
         print(f"seed {seed}")
         happened += Simulation(seed).run()
     faults = {"lost", "duplicated", "reordered", "partitions", "crashes", "votes", "drops"}

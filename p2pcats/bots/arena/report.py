@@ -91,7 +91,7 @@ def steps(plan: Plan, number: int, outcome: Outcome) -> Iterator[str]:
         deed = f"{name} {fault}, so greedy chooses" if fault else f"{name} chooses"
         yield "\n".join([*news(), f"\nMove {count}, as {name} sees it:", *seen, f"{deed}: {move}"])
         match.push(move)
-    scores = ", ".join(f"{name} {score}" for name, score in zip(names, match.scores, strict=True))
+    scores = ", ".join(f"{score} for {names[seat]}" for seat, score in enumerate(match.scores))
     winners = listed([names[seat] for seat in match.winners])
     yield "\n".join([*news(), f"\nScores: {scores}. Won by {winners}."])
 
