@@ -34,7 +34,6 @@ HINT_TIME = 0.4
 #: How long a finished game stays up for a player who has not confirmed the end.
 LINGER = 45.0
 _PATIENCE = 2.0
-_TICK = 0.5
 
 T = TypeVar("T")
 
@@ -72,6 +71,7 @@ class Sitting:
         self._views: dict[int, View[Any]] = {}
         self._taken: set[int] = set()  # seats whose choice at this head is made or under way
         self._told: tuple[Event, ...] | None = None
+        self._present: object = None
         self._begun = self._closed = False
         self.company = None
         if line:
@@ -228,7 +228,8 @@ class Sitting:
         self._begun = True
         self.moved_at = time.monotonic()
         if self.company:
-            self._spawn(self._keep_time())
+            self.company.line.station.on_tick = self._tick
+            self._tick(whole_second=True)
         while True:
             self._wake.clear()
             shift = await self._in_thread(self._engine.shift)
@@ -275,22 +276,20 @@ class Sitting:
             self._remark(Remark(None, text))
         self._choose(head, seat, move)
 
-    async def _keep_time(self) -> None:
-        assert self.company
-        seen: object = None
-        while True:
+    def _tick(self, whole_second: bool) -> None:
+        if self._closed or not self.company:
+            return
+        if whole_second:
             self.company.tick()
             self._engine.tick()
             self._wake.set()
-            for _ in range(2):
-                await asyncio.sleep(_TICK)
-                limit = self.options.drop_after
-                if limit and time.monotonic() - self.moved_at > limit:
-                    self.vote(self.droppable)
-                present = self.late, self.away, self.spectators, self.knocking, self.rematch_offered
-                if present != seen:
-                    seen = present
-                    self.on_change()
+        limit = self.options.drop_after
+        if limit and time.monotonic() - self.moved_at > limit:
+            self.vote(self.droppable)
+        present = self.late, self.away, self.spectators, self.knocking, self.rematch_offered
+        if present != self._present:
+            self._present = present
+            self.on_change()
 
     async def _end(self, outcome: Outcome) -> None:
         node = self._engine.node

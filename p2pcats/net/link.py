@@ -35,6 +35,7 @@ HINTS_DIALLED = 4
 
 _BACKLOG_OVERHEAD = 100
 _RETRY_WHEN_FULL = 0.005
+_JUST_NOW = 0.1
 
 Dial = Callable[[bytes, Address, Callable[[list[zmq.Frame]], None]], Pump | None]
 
@@ -46,6 +47,8 @@ class _Connection:
     """The listener's name for it, or None if we dialled it and so own the pump."""
     address: Address | None
     active: float = field(default_factory=time.monotonic)
+    carried: float = -math.inf
+    """When data last went on it."""
 
     def send(self, frame: bytes) -> None:
         if self.route is None:
@@ -122,7 +125,7 @@ class Link:
         for connection in [*self._dialled.values(), *self._routes.values()]:
             if now - connection.active >= SILENCE:
                 self._drop(connection)
-            elif ping:
+            elif ping and now - connection.carried > _JUST_NOW:
                 self._send_ping(connection)
         while self._backlog and now - self._backlog[0][0] > BACKLOG_LIFE:
             self._shift()
@@ -191,6 +194,7 @@ class Link:
             except zmq.ZMQError:
                 self._drop(self._live[0])
             else:
+                self._live[0].carried = time.monotonic()
                 self._shift()
 
     def _shift(self) -> None:

@@ -71,6 +71,8 @@ class Station:
         self._links: dict[bytes, Link] = {}
         self._switchboard: Switchboard | None = None
         self._timer: asyncio.TimerHandle | None = None
+        #: Called twice a second, and told if pings are due. What is sent then takes their place.
+        self.on_tick: Callable[[bool], None] = lambda whole: None
 
     def open(self) -> None:
         switchboard = Switchboard(self._secret, self.key, self._radio.only, self._links)
@@ -206,6 +208,7 @@ class Station:
         if whole:
             self._radio.refresh()
             self._announce()
+        self.on_tick(whole)
         for link in self._links.values():
             link.tick(ping=whole)
 
