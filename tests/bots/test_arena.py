@@ -197,7 +197,12 @@ def test_debug_stops_at_a_breakpoint_and_leaves_the_json_alone(author):
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
 def test_ctrl_c_stops_the_arena_and_its_bots(author):
     command = [*P2PCATS, "arena", "happy", author.spinning_bot(), "random", "--jobs", "1"]
-    with subprocess.Popen([*command, "--move-time", "99"], stderr=subprocess.PIPE) as arena:
+    with subprocess.Popen(
+        [*command, "--move-time", "99"],
+        stderr=subprocess.PIPE,
+        # A shell's background job ignores Ctrl-C, and so would all that it starts.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as arena:
         try:
             spinners = author.spinners()
         finally:
