@@ -59,7 +59,7 @@ class Company:
         self._terms = terms
         self._setup = setup
         self._engine = engine
-        self._policy = "allow" if setup.code and policy == "ask" else policy
+        self._policy = policy
         self._remark = remark
         self._wake = wake
         self._alive = dict.fromkeys(self.others, time.monotonic())

@@ -42,11 +42,9 @@ class Diagnosis:
     ports: str
 
 
-def diagnose(interface: str | None) -> Diagnosis:
+async def diagnose(interface: str | None) -> Diagnosis:
     """Examine the network for a few seconds."""
-    # Windows' default loop cannot watch sockets.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        return runner.run(_Examination(interface).run())
+    return await _Examination(interface).run()
 
 
 class _Examination:

@@ -65,6 +65,11 @@ class Home:
     def save_settings(self, settings: Settings) -> None:
         store(self.path / "settings.json", settings)
 
+    def remember_name(self, name: str) -> None:
+        settings = self.settings()
+        settings.name = name
+        self.save_settings(settings)
+
     def identity(self, name: str) -> bytes:
         """The seed of this name's signing key, which is made on first use."""
         # Hashed, so that no name means anything to the file system.

@@ -145,7 +145,8 @@ class Nearby:
     def _sighted(self, sighting: Sighting) -> None:
         place, machine = (sighting.key, sighting.address), sighting.address[0]
         known = self._seen.get(place)
-        if known is None or known[0] != sighting:
+        news = known is None or known[0] != sighting
+        if news:
             crowded = len(self._seen) >= MAX_SIGHTINGS
             if known is None and (crowded or self._per_machine[machine] >= MAX_PER_MACHINE):
                 return
@@ -158,7 +159,7 @@ class Nearby:
                 pass
             self._per_machine[machine] += known is None
         self._seen[place] = sighting, time.monotonic()
-        if known is None or known[0] != sighting:
+        if news:
             self._changed()
 
     def _expire(self) -> None:

@@ -13,7 +13,7 @@ from p2pcats.app.seating import Chair, set_up, table_words
 from p2pcats.app.sitting import Sitting
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
-from p2pcats.table.terms import Terms, unused_name
+from p2pcats.table.terms import Terms, shown_names
 
 if TYPE_CHECKING:
     from p2pcats.app.line import Line
@@ -96,15 +96,13 @@ class Room(ABC):
     def _show(self, seating: Seating) -> None:
         game = GAMES[seating.game]
         mine = {chair.player.nonce for chair in self._chairs}
-        members: list[Member] = []
-        for player in seating.players:
-            name = unused_name(player.name, [member.name for member in members])
-            members.append(
-                Member(player.key, name, player.key in seating.bots, player.nonce in mine)
-            )
+        members = tuple(
+            Member(player.key, name, player.key in seating.bots, player.nonce in mine)
+            for player, name in zip(seating.players, shown_names(seating.players), strict=True)
+        )
         changes = tuple(game.rules.read(seating.rules).changes(seating.seats))
         words = table_words(seating.players) if self.line else ""
-        roster = Roster(game, changes, seating.seats, tuple(members), seating.starter, words)
+        roster = Roster(game, changes, seating.seats, members, seating.starter, words)
         if roster != self.roster:
             self.roster = roster
             self.on_change()

@@ -78,7 +78,7 @@ class Sitting:
             from p2pcats.app.company import Company
 
             policy = options.spectators
-            if policy == "ask" and not self.people:
+            if policy == "ask" and (setup.code or not self.people):
                 policy = "allow"
             self.company = Company(
                 line, terms, setup, self._engine, policy, self._remark, self._wake.set

@@ -7,16 +7,17 @@ from dataclasses import asdict
 import click
 
 from p2pcats.app.doctor import Diagnosis, InterfaceCheck, diagnose
+from p2pcats.cli import options, sitting
 from p2pcats.text import clean, counted
 
 
 @click.command()
 @click.option("--interface", metavar="ADDRESS", help="Use only the interface with this address.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@options.as_json
 def doctor(interface: str | None, as_json: bool) -> None:
     """Explain why tables are not showing."""
     click.echo("Listening for a few seconds...", err=True)
-    diagnosis = diagnose(interface)
+    diagnosis = sitting.run(diagnose(interface))
     click.echo(json.dumps(asdict(diagnosis)) if as_json else "\n".join(_lines(diagnosis)))
 
 

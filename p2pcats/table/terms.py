@@ -1,6 +1,6 @@
 """The terms of a table: everything its players agree to before the first card."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Annotated, Self, TypeAlias
 
 from msgspec import Meta
@@ -75,11 +75,7 @@ class Terms:
         if not len(players) == len({p.key for p in players}) == len({p.name for p in players}):
             raise BadTerms("two players have the same name or key")
 
-        names: list[str] = []
-        for player in players:
-            names.append(unused_name(player.name, names))
-        #: In seat order, safe to show, and still distinct.
-        self.names = tuple(names)
+        self.names = shown_names(players)
 
     @classmethod
     def draw_up(
@@ -90,6 +86,14 @@ class Terms:
 
     def start(self) -> State:
         return self.game.start(len(self.players), self.rules, self.starter)
+
+
+def shown_names(players: Iterable[Player]) -> tuple[str, ...]:
+    """Their names in order, safe to show, and still distinct."""
+    names: list[str] = []
+    for player in players:
+        names.append(unused_name(player.name, names))
+    return tuple(names)
 
 
 def unused_name(wanted: str, taken: Collection[str]) -> str:

@@ -1,6 +1,5 @@
 """The `search` bot: how long it may think."""
 
-import random
 import sys
 from collections.abc import Callable
 from time import perf_counter
@@ -42,5 +41,4 @@ class Search(Bot):
 
 def suggest(view: View[Any], seconds: float) -> Move:
     """A good move for the seat that is due to make one, found within `seconds`."""
-    deadline = perf_counter() + seconds
-    return search(view, random.Random(), sys.maxsize, late=lambda: perf_counter() >= deadline)
+    return Search(seconds).choose(view)

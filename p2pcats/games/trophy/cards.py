@@ -56,6 +56,10 @@ _NUMBER_TOPS: Final = 0x88888888
 _COLOUR_TOPS: Final = 0x8888888 << 32
 
 
+def pool_size(players: int) -> int:
+    return 9 if players == 2 else 5
+
+
 def has_both(tally: int, least: int) -> bool:
     """Whether a tally counts `least` of some colour and `least` of some number."""
     reached = tally + _TO_EIGHT[least]

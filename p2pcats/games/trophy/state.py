@@ -14,7 +14,16 @@ from typing import Any, Self
 
 from p2pcats.games.needs import FACE_UP, TURNS, Draw, Random, Show, Shuffle
 from p2pcats.games.state import Concealed, Move, State
-from p2pcats.games.trophy.cards import BY_FACE, DECK, HAND, WEIGHTS, has_both, is_purrfect, score
+from p2pcats.games.trophy.cards import (
+    BY_FACE,
+    DECK,
+    HAND,
+    WEIGHTS,
+    has_both,
+    is_purrfect,
+    pool_size,
+    score,
+)
 from p2pcats.games.trophy.moves import (
     DECLARE,
     KNOCK,
@@ -87,7 +96,7 @@ class TrophyState(State):
 
     def _shuffled(self, _: None) -> None:
         hands = [seat for seat in self.seats for _ in range(HAND)]
-        pool = [FACE_UP] * (9 if len(self.seats) == 2 else 5)
+        pool = [FACE_UP] * pool_size(len(self.seats))
         self.need, self.then = Draw(_DECK, (*hands, *pool)), TrophyState._dealt
 
     def _dealt(self, drawn: list[int]) -> None:

@@ -46,16 +46,16 @@ async def visit(
 
 
 async def _name(options: Options, console: Console) -> str:
-    settings = options.home.settings()
-    if settings.name or not console.live:
-        return ways.usual_name(options)
-    console.say(f"What is your name? Enter keeps '{ways.usual_name(options)}'.")
+    usual = ways.usual_name(options)
+    if options.home.settings().name or not console.live:
+        return usual
+    console.say(f"What is your name? Enter keeps '{usual}'.")
     typed = await console.read()
     if typed == "quit":
         raise Left
-    settings.name = clean(typed, MAX_NAME) or ways.usual_name(options)
-    options.home.save_settings(settings)
-    return settings.name
+    name = clean(typed, MAX_NAME) or usual
+    options.home.remember_name(name)
+    return name
 
 
 async def _again(sitting: Sitting, console: Console) -> bool:

@@ -19,7 +19,7 @@ from p2pcats.ui.screens.dialogs import Ask, Confirm, Menu, Message, Reader, draw
 from p2pcats.ui.screens.keys import Key, up_down
 from p2pcats.ui.screens.screen import Screen, title_bar
 from p2pcats.ui.screens.typeset import Text, padded, shortened
-from p2pcats.ui.screens.welcome import load, remember_name
+from p2pcats.ui.screens.welcome import load
 
 if TYPE_CHECKING:
     from p2pcats.app.journal import Unfinished
@@ -196,7 +196,7 @@ class Lobby(Screen[Errand | None]):
 
     async def _rename(self) -> None:
         if name := clean(await self._ask("Change name", "What shall we call you?") or "", MAX_NAME):
-            remember_name(self.options.home, name)
+            self.options.home.remember_name(name)
             self.options = replace(self.options, names=(name,))
 
     async def _abandon(self, game: "Unfinished") -> None:

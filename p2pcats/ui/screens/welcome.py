@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 
-from p2pcats.app.home import Home
 from p2pcats.app.options import Options
 from p2pcats.text import MAX_NAME
 from p2pcats.ui.screens import ink
@@ -18,18 +17,12 @@ async def load(terminal: Terminal) -> None:
         await asyncio.to_thread(importlib.import_module, module)
 
 
-def remember_name(home: Home, name: str) -> None:
-    settings = home.settings()
-    settings.name = name
-    home.save_settings(settings)
-
-
 async def ask_name(terminal: Terminal, options: Options) -> str | None:
     """Ask once, and remember the answer. None means that the player would rather leave."""
     name = await terminal.show(_Welcome(options))
     if name is not None:
         name = name or await _usual_name(terminal, options)
-        remember_name(options.home, name)
+        options.home.remember_name(name)
     return name
 
 

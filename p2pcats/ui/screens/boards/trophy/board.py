@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from p2pcats.games import Dropped, Event, Move
 from p2pcats.games.trophy import Card, Dealt, Declare, Knock, Moved, Scored, Swap, TrophyView, score
-from p2pcats.games.trophy.cards import HAND, is_purrfect
+from p2pcats.games.trophy.cards import HAND, is_purrfect, pool_size
 from p2pcats.ui.screens import ink
 from p2pcats.ui.screens.boards.board import NAME_COLUMNS, Beat, Board
 from p2pcats.ui.screens.boards.cards import (
@@ -242,7 +242,7 @@ class TrophyBoard(Board[TrophyView]):
             chosen = self._in_pool % len(pool)
             notes[pool[chosen]] = ink.CHOSEN, " take "
         self._draw_row(row, pool, chosen, notes, self._click_pool)
-        for place in range(0 if pool else 9 if len(self.view.seats) == 2 else 5):
+        for place in range(0 if pool else pool_size(len(self.view.seats))):
             draw_gap(self._place(row, place))
 
     def _draw_hand(self, row: Canvas) -> None:
