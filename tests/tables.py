@@ -11,6 +11,7 @@ from p2pcats.table.terms import Player, Terms
 from p2pcats.table.wire import pack, unpack
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
+TABLES = [(name, players) for name, game in GAMES.items() for players in game.players]
 # Short games: one round, or cards that show many balls.
 SHORT = {"trophy": {"rounds": 1, "turn_limit": 12}, "happy": {"balls": {"1-40": 12}}}
 

@@ -13,8 +13,7 @@ from p2pcats.bots.adapters.pettingzoo import env
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.happy import Discard
-
-TABLES = [(name, players) for name, game in GAMES.items() for players in game.players]
+from tests.tables import TABLES
 
 
 def midgame(game, players=2, moves=7, seed=0):

@@ -9,8 +9,8 @@ from p2pcats.bots.search.network import SCALE, Network
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.happy import Cat, Play, Take, Tile
 from p2pcats.games.trophy import Moved, Swap, score
+from tests.tables import TABLES
 
-TABLES = [(name, players) for name, game in GAMES.items() for players in game.players]
 ONE_ROUND = {"trophy": {"rounds": 1}, "happy": {}}
 
 

@@ -9,8 +9,8 @@ import pytest
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.dealer import Match
 from p2pcats.games.trophy import DECK, Dealt, Moved, Swap
+from tests.tables import TABLES
 
-TABLES = [(name, players) for name, game in GAMES.items() for players in game.players]
 every_table = pytest.mark.parametrize(("name", "players"), TABLES)
 
 

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from unittest import mock
 
+import pytest
 from nacl import bindings as sodium
 
 from p2pcats import fair
@@ -43,4 +44,10 @@ def remembered_proofs():
         mock.patch.multiple(sodium, **_ARITHMETIC),
         mock.patch.object(messages, "is_signed", _IS_SIGNED),
     ):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def each_proof_once():
+    with remembered_proofs():
         yield

@@ -6,14 +6,7 @@ from p2pcats.games import GAMES
 from p2pcats.table import messages
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import read_record, write_record
-from tests.table.remembered import remembered_proofs
 from tests.tables import Table
-
-
-@pytest.fixture(autouse=True)
-def _each_proof_once():
-    with remembered_proofs():
-        yield
 
 
 def stalled(game, players, *leavers, when=lambda referee: referee.course.tally.moves >= 3):

@@ -12,16 +12,7 @@ from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.repair import Peer
 from p2pcats.table.seat import Seat
-from tests.table.remembered import remembered_proofs
-from tests.tables import Table, link, make_seats
-
-TABLES = [(name, players) for name, game in GAMES.items() for players in game.players]
-
-
-@pytest.fixture(autouse=True)
-def _each_proof_once():
-    with remembered_proofs():
-        yield
+from tests.tables import TABLES, Table, link, make_seats
 
 
 def overhear_chance(monkeypatch, seats):

@@ -12,16 +12,9 @@ from p2pcats.table.record import MAGIC, Damaged, read_record, sealed, write_reco
 from p2pcats.table.wire import framed, unframed, unpack
 from tests.cheats.dishonest import paused, resigned, seat_of
 from tests.protocol.agreement import agreed_verdict, as_verified
-from tests.table.remembered import remembered_proofs
 from tests.tables import Table
 
 HEADER = MAGIC + b"\0\1"
-
-
-@pytest.fixture(autouse=True)
-def _each_proof_once():
-    with remembered_proofs():
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -9,17 +9,10 @@ from p2pcats.games.needs import Shuffle
 from p2pcats.table import messages
 from p2pcats.table.record import write_record
 from tests.fair.hostile import elements
-from tests.table.remembered import remembered_proofs
 from tests.tables import Table
 
 HONEST = 0
 FACES = range(1, 57)
-
-
-@pytest.fixture(autouse=True)
-def _each_proof_once():
-    with remembered_proofs():
-        yield
 
 
 class Coalition:

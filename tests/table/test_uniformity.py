@@ -14,17 +14,10 @@ from p2pcats.games.happy.box import BAG, COLOURS, DIE
 from p2pcats.games.needs import FACE_UP, Draw, Random, Shuffle
 from p2pcats.table.referee import Referee
 from p2pcats.table.seat import Seat
-from tests.table.remembered import remembered_proofs
 from tests.tables import make_seats
 
 LIMITS = {2: 13.82, 3: 16.27, 5: 20.52}  # by degrees of freedom
 TERMS, SEATS = make_seats("happy", 3)
-
-
-@pytest.fixture(autouse=True)
-def _each_proof_once():
-    with remembered_proofs():
-        yield
 
 
 def assert_uniform(samples, values):

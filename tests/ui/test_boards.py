@@ -14,10 +14,9 @@ from p2pcats.ui.screens.canvas import Canvas
 from p2pcats.ui.screens.frame import Frame
 from p2pcats.ui.screens.history import History
 from p2pcats.ui.screens.typeset import width, wrapped
+from tests.tables import NAMES, TABLES
 
-NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
 HOSTILE = ("猫" * 20, "W" * 20, "👨‍👩‍👧🇫🇷❤️" * 2, "e" + "\u0301" * 19, "\x1b[31m<b>\u202eשלום")
-TABLES = [(game.name, players) for game in GAMES.values() for players in game.players]
 # What is left of 80x24 under the title bar and above the keys.
 SMALL, LARGE = (80, 21), (150, 40)
 
