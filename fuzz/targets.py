@@ -204,7 +204,7 @@ def datagram_seeds():
     examples = [
         datagrams.Query(),
         datagrams.Beacon(HASH, 22871, notice),
-        datagrams.Knock(HASH, HASH[:16], b"A" + HASH, HASH, greeting, HASH),
+        datagrams.KnockDatagram(HASH, HASH[:16], b"A" + HASH, HASH, greeting, HASH),
         datagrams.Reply(HASH[:16], datagrams.Verdict.REFUSED, HASH, b"full", HASH),
     ]
     return [bytes(example) for example in examples]

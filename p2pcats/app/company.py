@@ -22,7 +22,7 @@ from p2pcats.app.packets import (
 )
 from p2pcats.app.scene import Remark
 from p2pcats.fair import SigningKey
-from p2pcats.net.bucket import Bucket
+from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.table.messages import Signed
 from p2pcats.table.repair import Sync
 from p2pcats.table.terms import Terms
@@ -70,13 +70,15 @@ class Company:
         self._knocks: dict[bytes, tuple[str, float]] = {}
         self._refused: deque[bytes] = deque(maxlen=64)
         self._said: deque[bytes] = deque(maxlen=_REMEMBERED)
-        self._chatter = {key: Bucket(10 * CHATS_PER_SECOND, 5 * CHAT_BURST) for key in self.others}
-        self._voices = [Bucket(CHATS_PER_SECOND, CHAT_BURST) for _ in self.links]
+        self._chatter = {
+            key: TokenBucket(10 * CHATS_PER_SECOND, 5 * CHAT_BURST) for key in self.others
+        }
+        self._voices = [TokenBucket(CHATS_PER_SECOND, CHAT_BURST) for _ in self.links]
 
         line.listener = self
         for seat, key in enumerate(self.links):
             if key != line.key:
-                line.station.keep(key, setup.addresses.get(seat))
+                line.endpoint.keep(key, setup.addresses.get(seat))
                 engine.meet(key)
         if setup.places:
             notice = terms.game.name, terms.names, setup.opener, len(self.links), bool(setup.code)
@@ -88,11 +90,11 @@ class Company:
         """Once a second."""
         now = time.monotonic()
         for key, since in list(self._spectators.items()):
-            if min(now - since, self.line.station.silence(key)) > SPECTATOR_LIFE:
+            if min(now - since, self.line.endpoint.silence(key)) > SPECTATOR_LIFE:
                 self._expel(key)
         known = self._setup.addresses
         addresses = {
-            s: a for s, key in enumerate(self.links) if (a := self.line.station.address(key))
+            s: a for s, key in enumerate(self.links) if (a := self.line.endpoint.address(key))
         }
         if moved := {seat: new for seat, new in addresses.items() if known.get(seat) != new}:
             known |= moved
@@ -110,7 +112,7 @@ class Company:
         """Seconds since any player heard from a seat's link."""
         if key == self.line.key:
             return 0.0
-        return min(self.line.station.silence(key), time.monotonic() - self._alive[key])
+        return min(self.line.endpoint.silence(key), time.monotonic() - self._alive[key])
 
     def away(self) -> set[int]:
         return {seat for seat, key in enumerate(self.links) if self.silence(key) > AWAY_AFTER}
@@ -135,7 +137,7 @@ class Company:
 
     def _invite(self, key: bytes) -> None:
         if self._setup.places:
-            addresses = tuple(self.line.station.address(link) for link in self.links)
+            addresses = tuple(self.line.endpoint.address(link) for link in self.links)
             self.line.send(key, Start(self._terms.raw, addresses))
 
     def _tell_everyone(self, packet: Packet) -> None:
@@ -165,7 +167,7 @@ class Company:
     # Spectators.
 
     def watching(self) -> list[bytes]:
-        return [key for key in self._spectators if self.line.station.silence(key) < AWAY_AFTER]
+        return [key for key in self._spectators if self.line.endpoint.silence(key) < AWAY_AFTER]
 
     def knocking(self) -> dict[bytes, str]:
         """Who is at the door asking to watch, by key."""
@@ -202,13 +204,13 @@ class Company:
         known = key in self._spectators or key in self.links
         if not known and len(self._spectators) < MAX_SPECTATORS:
             self._spectators[key] = time.monotonic()
-            self.line.station.admit(key)
+            self.line.endpoint.admit(key)
             self._engine.meet(key)
             self._invite(key)
 
     def _expel(self, key: bytes) -> None:
         del self._spectators[key]
-        self.line.station.expel(key)
+        self.line.endpoint.expel(key)
         self._engine.forget(key)
 
     def disband(self, staying: set[bytes]) -> None:
@@ -216,7 +218,7 @@ class Company:
         self.line.listener = None
         self.line.announce(None)
         for key in {*self.others, *self._spectators} - staying:
-            self.line.station.expel(key)
+            self.line.endpoint.expel(key)
 
     # Chat.
 
@@ -253,6 +255,6 @@ class Company:
         A player who is listening also needs to hear that we have finished, or it would stay for us.
         """
         playing = {self.links[seat] for seat in seats}
-        listening = {key for key in self._done if self.line.station.silence(key) < AWAY_AFTER}
+        listening = {key for key in self._done if self.line.endpoint.silence(key) < AWAY_AFTER}
         behind = {key for key, done in self._done.items() if not done} - self._finished
         return bool(behind & (playing | listening) or (playing & listening) - self._reassured)

@@ -7,10 +7,10 @@ import asyncio
 import socket
 from dataclasses import dataclass
 
-from p2pcats.net.addresses import DISCOVERY_PORTS, STATION_PORTS, Address, Interface, is_loopback
+from p2pcats.net.addresses import DISCOVERY_PORTS, ENDPOINT_PORTS, Address, Interface, is_loopback
+from p2pcats.net.advice import faults, likely_causes, ports_used
 from p2pcats.net.datagrams import Beacon, Datagram, Query
-from p2pcats.net.radio import Radio
-from p2pcats.net.trouble import faults, likely_causes, ports_used
+from p2pcats.net.interfaces import UdpInterfaces
 from p2pcats.net.udp import Udp
 from p2pcats.text import listed
 
@@ -49,25 +49,25 @@ async def diagnose(interface: str | None) -> Diagnosis:
 
 class _Examination:
     def __init__(self, interface: str | None) -> None:
-        self._radio = Radio(interface, self._hear)
+        self._network = UdpInterfaces(interface, self._hear)
         self._echoes: set[str] = set()
         self._others: set[str] = set()
         self._tables: dict[bytes, Address] = {}
 
     async def run(self) -> Diagnosis:
-        radio = self._radio
+        network = self._network
         try:
-            radio.open()
+            network.open()
             for _ in range(ROUNDS):
-                radio.broadcast(Query())
-                for port in STATION_PORTS:
-                    radio.send(Query(), ("127.0.0.1", port))
+                network.broadcast(Query())
+                for port in ENDPOINT_PORTS:
+                    network.send(Query(), ("127.0.0.1", port))
                 await asyncio.sleep(ROUND_TIME)
-            checks = [self._check(each) for each in radio.interfaces]
-            free = [port for port in STATION_PORTS if _is_free(radio.only, port)]
+            checks = [self._check(each) for each in network.interfaces]
+            free = [port for port in ENDPOINT_PORTS if _is_free(network.only, port)]
             return Diagnosis(
                 interfaces=checks,
-                discovery_port=radio.discovery_port,
+                discovery_port=network.discovery_port,
                 free_ports=free,
                 other_machines=sorted(self._others),
                 tables=[f"{ip}:{port}" for ip, port in sorted(self._tables.values())],
@@ -75,11 +75,11 @@ class _Examination:
                 ports=ports_used(),
             )
         finally:
-            radio.close()
+            network.close()
 
     def _hear(self, datagram: Datagram, source: Address, udp: Udp) -> None:
         ip = source[0]
-        if any(each.ip == ip for each in self._radio.interfaces) or is_loopback(ip):
+        if any(each.ip == ip for each in self._network.interfaces) or is_loopback(ip):
             if udp.shared:
                 self._echoes.add(ip)
         elif len(self._others) < MAX_LISTED:
@@ -91,7 +91,7 @@ class _Examination:
                 self._tables[datagram.key] = (ip, datagram.port)
 
     def _check(self, interface: Interface) -> InterfaceCheck:
-        error = self._radio.errors.get(interface)
+        error = self._network.errors.get(interface)
         return InterfaceCheck(
             name=interface.name,
             address=interface.ip,
@@ -102,10 +102,10 @@ class _Examination:
         )
 
     def _advice(self, checks: list[InterfaceCheck], free_ports: list[int]) -> list[str]:
-        advice = faults(self._radio)
+        advice = faults(self._network)
         sending = [each for each in checks if each.broadcasts_out and not is_loopback(each.address)]
         deaf = [each.name for each in sending if not each.broadcasts_in]
-        if deaf and self._radio.discovery_port:
+        if deaf and self._network.discovery_port:
             advice.append(
                 f"This machine's own broadcasts do not come back on {listed(deaf)}, so its "
                 f"firewall probably blocks them. Allow UDP port {DISCOVERY_PORTS[0]}, "

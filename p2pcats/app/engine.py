@@ -148,30 +148,30 @@ class Engine:
 
     def _photograph(self) -> None:
         referee = self.node.referee
-        state = referee.course.state
-        if self._photographed != (referee.course.epoch, len(state.history)):
-            self._photographed = referee.course.epoch, len(state.history)
+        state = referee.dealer.state
+        if self._photographed != (referee.dealer.epoch, len(state.history)):
+            self._photographed = referee.dealer.epoch, len(state.history)
             views: dict[int | None, View[Any]] = {None: referee.terms.game.view(state, None)}
             self.moments.append(views | {s: self.node.seats[s].view(referee) for s in self._shown})
 
     def _progress(self, choosing: tuple[int, ...]) -> Progress:
         referee = self.node.referee
-        state, call = referee.course.state, referee.call
+        state, request = referee.dealer.state, referee.request
         dealing = None
-        if isinstance(state.need, Shuffle) and call.body is messages.Mix:
-            dealing = state.seats.index(call.speakers[0]), len(state.seats) + 1
+        if isinstance(state.need, Shuffle) and request.body is messages.Mix:
+            dealing = state.seats.index(request.speakers[0]), len(state.seats) + 1
         elif isinstance(state.need, Draw) and referee.steps[-1].asked is messages.Mix:
             dealing = len(state.seats), len(state.seats) + 1
-        picked = referee.pending if call.body is messages.Commit else referee.course.sealed_moves
+        picked = referee.pending if request.body is messages.Commit else referee.dealer.sealed_moves
         return Progress(
             referee.heads[-1],
-            subject(call.body, state.need),
+            subject(request.body, state.need),
             state.seats,
             referee.awaited(),
             choosing,
             tuple(sorted(picked)),
             dealing,
-            replace(referee.course.tally),
+            replace(referee.dealer.tally),
             self.node.poll.votes(),
             Outcome.of(referee) if referee.over else None,
         )

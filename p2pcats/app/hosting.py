@@ -168,7 +168,7 @@ class HostRoom(Room):
         self._guests.pop(guest, None)
         self._players = [player for player in self._players if player.link != guest]
         self.line.send(guest, Bye(reason))
-        self.line.station.expel(guest)
+        self.line.endpoint.expel(guest)
 
     def _every_second(self) -> None:
         oldest = time.monotonic() - GUEST_LIFE
@@ -232,5 +232,5 @@ class HostRoom(Room):
         links = [player.link for player in self._players]
         for guest in set(self._guests) - set(links):
             self._dismiss(guest, "The game was started without you.")
-        addresses = map(self.line.station.address, links) if self.line else ()
+        addresses = map(self.line.endpoint.address, links) if self.line else ()
         self._sit(terms, self._opener, dict(enumerate(addresses)))

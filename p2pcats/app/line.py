@@ -15,8 +15,8 @@ from p2pcats.app.packets import (
     versioned,
 )
 from p2pcats.errors import Problem
-from p2pcats.net.door import NoAnswer
-from p2pcats.net.station import Station
+from p2pcats.net.admission import NoAnswer
+from p2pcats.net.endpoint import Endpoint
 from p2pcats.table.terms import PROTOCOL
 from p2pcats.table.wire import Malformed, pack
 
@@ -43,7 +43,7 @@ class Line:
         self.secret = secret or secrets.token_bytes(32)
         #: The room or game that is using the line now.
         self.listener: Listener | None = None
-        self.station = Station(
+        self.endpoint = Endpoint(
             self.secret,
             interface=interface,
             port=port,
@@ -52,14 +52,14 @@ class Line:
             on_frame=self._frame,
             on_knock=self._knocked,
         )
-        self.key = self.station.key
-        self.station.open()
+        self.key = self.endpoint.key
+        self.endpoint.open()
 
     def send(self, key: bytes, packet: Packet) -> None:
-        self.station.send(key, pack(packet))
+        self.endpoint.send(key, pack(packet))
 
     def announce(self, notice: Notice | None) -> None:
-        self.station.notice = versioned(notice) if notice else None
+        self.endpoint.notice = versioned(notice) if notice else None
 
     async def enter(
         self, table: Listing, greeting: Greeting, code: str | None, tell: Callable[[str], None]
@@ -70,13 +70,13 @@ class Line:
         *spares, last = table.sightings[:_MOST_DOORS]
         for sighting in [*spares, last]:
             try:
-                await self.station.knock(sighting, versioned(greeting), code)
+                await self.endpoint.knock(sighting, versioned(greeting), code)
                 break
             except NoAnswer as silence:
                 if sighting is last:
                     raise
                 tell(str(silence))
-        self.station.code = code
+        self.endpoint.code = code
         return sighting.key
 
     def _frame(self, sender: bytes, data: bytes) -> None:

@@ -12,7 +12,7 @@ from p2pcats.app.packets import OtherVersion, read_notice
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.net.addresses import is_ip
-from p2pcats.net.scout import Scout, Sighting
+from p2pcats.net.discovery import Discovery, SeenBeacon
 from p2pcats.table.wire import Malformed
 from p2pcats.text import MAX_NAME, clean, listed
 
@@ -39,7 +39,7 @@ class Listing:
     playing: bool
     #: Set if we cannot talk to it: which side should upgrade.
     mismatch: str | None
-    sightings: tuple[Sighting, ...]
+    sightings: tuple[SeenBeacon, ...]
 
     @property
     def address(self) -> str:
@@ -53,26 +53,26 @@ class Nearby:
     """Listens while it is entered."""
 
     def __init__(self, interface: str | None, on_change: Callable[[], None] = lambda: None) -> None:
-        self._scout = Scout(interface, self._sighted)
+        self._discovery = Discovery(interface, self._sighted)
         self._on_change = on_change
-        self._seen: dict[tuple[bytes, tuple[str, int]], tuple[Sighting, float]] = {}
+        self._seen: dict[tuple[bytes, tuple[str, int]], tuple[SeenBeacon, float]] = {}
         self._per_machine: Counter[str] = Counter()
         self._asked: set[tuple[str, int | None]] = set()
         self._news = asyncio.Event()
 
     def __enter__(self) -> Self:
-        self._scout.open()
+        self._discovery.open()
         self._expire()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._timer.cancel()
-        self._scout.close()
+        self._discovery.close()
 
     @property
     def tables(self) -> list[Listing]:
         """In the order first seen, so that a list of them keeps still."""
-        groups: dict[bytes, list[Sighting]] = {}
+        groups: dict[bytes, list[SeenBeacon]] = {}
         for sighting, _ in self._seen.values():
             groups.setdefault(_identity(sighting), []).append(sighting)
         return [
@@ -83,7 +83,7 @@ class Nearby:
 
     def trouble(self) -> list[str]:
         """What to say to someone who has seen no table for a few seconds."""
-        return self._scout.trouble()
+        return self._discovery.trouble()
 
     async def find(
         self, target: str | None, *, to_play: bool, private: bool, tell: Callable[[str], None]
@@ -116,13 +116,13 @@ class Nearby:
         host, _, port = target.partition(":")
         number = int(port) if port.isascii() and port.isdigit() and len(port) < 9 else None
         try:
-            self._asked = {(ip, number) for ip in await self._scout.ask(host, number)}
+            self._asked = {(ip, number) for ip in await self._discovery.ask(host, number)}
         except Problem:
             # A bare word may yet be the name of a table that is about to open.
             if _is_address(target):
                 raise
 
-    def _was_asked(self, sighting: Sighting) -> bool:
+    def _was_asked(self, sighting: SeenBeacon) -> bool:
         return sighting.address in self._asked or (sighting.address[0], None) in self._asked
 
     def _matching(self, target: str | None, to_play: bool, private: bool) -> list[Listing]:
@@ -142,7 +142,7 @@ class Nearby:
             found = list(filter(preferred, found)) or found
         return found
 
-    def _sighted(self, sighting: Sighting) -> None:
+    def _sighted(self, sighting: SeenBeacon) -> None:
         place, machine = (sighting.key, sighting.address), sighting.address[0]
         known = self._seen.get(place)
         news = known is None or known[0] != sighting
@@ -181,13 +181,13 @@ def _is_address(target: str) -> bool:
     return is_ip(host) or port.isdigit()
 
 
-def _identity(sighting: Sighting) -> bytes:
+def _identity(sighting: SeenBeacon) -> bytes:
     with contextlib.suppress(OtherVersion):
         return read_notice(sighting.notice).table or sighting.key
     return sighting.key
 
 
-def _listing(identity: bytes, sightings: tuple[Sighting, ...]) -> Listing:
+def _listing(identity: bytes, sightings: tuple[SeenBeacon, ...]) -> Listing:
     short = identity[:3].hex()
     try:
         notice = read_notice(sightings[0].notice)

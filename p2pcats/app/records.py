@@ -35,12 +35,12 @@ class _Hands(Stored):
 
 def keep_record(home: Home, setup: Setup, node: Node) -> Path:
     """Write the record and, apart from it, the hands of the people here. Return its path."""
-    terms, course = node.referee.terms, node.referee.course
+    terms, dealer = node.referee.terms, node.referee.dealer
     for place in setup.places:
         if not place.bot:
             faces = {
-                held.card.a.hex(): int(node.seats[place.seat].face(course, slot))
-                for slot, held in course.slots.items()
+                held.card.a.hex(): int(node.seats[place.seat].face(dealer, slot))
+                for slot, held in dealer.slots.items()
                 if held.holder == place.seat
             }
             store(_hands_path(home, terms, place.seat), _Hands(faces))
@@ -111,7 +111,7 @@ class Replay:
         self._faces: dict[int, int] = {}
         if self.seat is not None:
             seen = load(_hands_path(home, terms, self.seat), _Hands).faces
-            cards = {s: held.card.a.hex() for s, held in self._referee.course.slots.items()}
+            cards = {s: held.card.a.hex() for s, held in self._referee.dealer.slots.items()}
             self._faces = {slot: seen[card] for slot, card in cards.items() if card in seen}
 
     def __len__(self) -> int:
@@ -121,7 +121,7 @@ class Replay:
         """`views[seat]` is the one to show."""
         number = range(len(self))[number]
         state, events = self._states[number]
-        history = self._referee.course.state.history[:events]
+        history = self._referee.dealer.state.history[:events]
         state = replace(state, history=history)
         public = self.game.view(state, None)
         views: dict[int | None, View[Any]] = {None: public, self.seat: public}
@@ -131,7 +131,7 @@ class Replay:
         return Moment(views, tuple(history[self._states[number - 1][1] if number else 0 :]))
 
     def _photograph(self, referee: Referee) -> None:
-        state = referee.course.state
+        state = referee.dealer.state
         if len(state.history) > (self._states[-1][1] if self._states else 0):
             self._states.append((replace(state, history=[]).copy(), len(state.history)))
 

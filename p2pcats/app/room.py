@@ -39,12 +39,12 @@ class Room(ABC):
     @property
     def code(self) -> str | None:
         """What others must know to join, if the table is private."""
-        return self.line.station.code if self.line else None
+        return self.line.endpoint.code if self.line else None
 
     @property
     def addresses(self) -> list[str]:
         """Each HOST:PORT by which someone who sees no beacons could join."""
-        return [f"{ip}:{port}" for ip, port in self.line.station.addresses()] if self.line else []
+        return [f"{ip}:{port}" for ip, port in self.line.endpoint.addresses()] if self.line else []
 
     async def sitting(self) -> Sitting:
         """Wait for the game to start. Raise a `Problem` if it will not start for us."""
@@ -63,7 +63,7 @@ class Room(ABC):
         self.vacate()
         if self.line:
             self._farewell()
-            await self.line.station.close()
+            await self.line.endpoint.close()
 
     def vacate(self) -> None:
         """Stop using the line."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from p2pcats.games import Event, Game, View
-from p2pcats.table.course import Tally
+from p2pcats.table.dealer import ProofCounts
 from p2pcats.table.outcome import Outcome, proved
 
 __all__ = ["Member", "Moment", "Outcome", "Progress", "Remark", "Roster", "Tally", "proved"]
@@ -61,7 +61,7 @@ class Progress:
     picked: tuple[int, ...] = ()
     #: While a deck is shuffled and dealt: steps done, and steps in all.
     dealing: tuple[int, int] | None = None
-    tally: Tally = field(default_factory=Tally)
+    tally: ProofCounts = field(default_factory=ProofCounts)
     #: By seat, whom it votes to go on without.
     votes: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     #: Set once the game has a result or a culprit.

@@ -80,6 +80,6 @@ def set_up(
         str(options.record.absolute()) if options.record else None,
     )
     if line:
-        setup.link, setup.port, setup.code = line.secret, line.station.port, line.station.code
+        setup.link, setup.port, setup.code = line.secret, line.endpoint.port, line.endpoint.code
         setup.addresses = {seat: address for seat, address in addresses.items() if address}
     return setup

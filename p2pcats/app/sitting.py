@@ -220,7 +220,7 @@ class Sitting:
             await self._in_thread(self._journal.close if self._journal else lambda: None)
             self._thread.shutdown()
             if self.company and hang_up:
-                await self.company.line.station.close()
+                await self.company.line.endpoint.close()
         return Outcome.of(self._engine.node.referee)
 
     async def _work(self) -> None:
@@ -228,7 +228,7 @@ class Sitting:
         self._begun = True
         self.moved_at = time.monotonic()
         if self.company:
-            self.company.line.station.on_tick = self._tick
+            self.company.line.endpoint.on_tick = self._tick
             self._tick(whole_second=True)
         while True:
             self._wake.clear()

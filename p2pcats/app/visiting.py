@@ -80,7 +80,7 @@ class GuestRoom(Room):
         silence = time.monotonic() - self._heard
         warning = f"{self._opener}'s laptop does not answer." if silence > WARN_AFTER else None
         if silence > GIVE_UP_AFTER:
-            self._fail(Problem(" ".join([str(warning), *self.line.station.trouble()])))
+            self._fail(Problem(" ".join([str(warning), *self.line.endpoint.trouble()])))
         elif warning != self.warning:
             self.warning = warning
             self.on_change()

@@ -101,7 +101,7 @@ async def visit(
 ) -> Room:
     """Join or watch the first of `tables` that takes the code."""
     from p2pcats.app.visiting import GuestRoom
-    from p2pcats.net.door import WrongCode
+    from p2pcats.net.admission import WrongCode
 
     name = unused_name(options.names[0], ()) if options.names else usual_name(options)
     greeting = Greeting("play" if to_play else "watch", name)
@@ -209,5 +209,5 @@ async def _closed_on_failure(line: "Line") -> AsyncIterator["Line"]:
     try:
         yield line
     except BaseException:
-        await line.station.close()
+        await line.endpoint.close()
         raise

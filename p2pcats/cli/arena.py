@@ -12,7 +12,7 @@ from p2pcats.app.home import Home, load_rules
 from p2pcats.bots.arena import plot, report, spread
 from p2pcats.bots.arena.plan import Plan, enter
 from p2pcats.bots.arena.runner import Runner
-from p2pcats.bots.arena.tally import Tally
+from p2pcats.bots.arena.tally import ProofCounts
 from p2pcats.cli import options
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
@@ -105,9 +105,9 @@ def arena(
         raise Problem(f"stopped after {tally.games} of {games} games")
 
 
-def _count(plan: Plan, games: int, outcomes: spread.Outcomes, quiet: bool) -> Tally:
+def _count(plan: Plan, games: int, outcomes: spread.Outcomes, quiet: bool) -> ProofCounts:
     """Tally the games behind a progress bar. Ctrl-C keeps those already played."""
-    tally = Tally(plan)
+    tally = ProofCounts(plan)
 
     def faults(_: object) -> str | None:
         count = sum(standing.faults for standing in tally.standings)

@@ -12,7 +12,7 @@ Address = tuple[str, int]
 # Broadcasts go to both, and a process listens on the first that it can. They are far apart
 # because Windows reserves ports by the hundred. All are below every system's ephemeral range.
 DISCOVERY_PORTS = (22870, 23870)
-STATION_PORTS = range(22871, 22903)
+ENDPOINT_PORTS = range(22871, 22903)
 
 
 @dataclass(frozen=True)

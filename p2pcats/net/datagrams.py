@@ -54,7 +54,7 @@ class Beacon:
 
 
 @dataclass(frozen=True)
-class Knock:
+class KnockDatagram:
     """Asks for `key` to be admitted. `share` and `proof` are empty until a code calls for them."""
 
     key: bytes
@@ -85,16 +85,16 @@ class Reply:
         return MAGIC + b"R" + self.nonce + fields + self.tag
 
 
-Datagram = Query | Beacon | Knock | Reply
+Datagram = Query | Beacon | KnockDatagram | Reply
 
 
 def parse(data: bytes) -> Datagram | None:
     """Return the datagram in `data`, or None for anything else. Never raises."""
     if len(data) > MAX_DATAGRAM or not data.startswith(MAGIC):
         return None
-    read = _Reader(data[len(MAGIC) :])
+    read = _ByteReader(data[len(MAGIC) :])
     tag = data[-TAG_SIZE:]
-    found: Knock | Reply
+    found: KnockDatagram | Reply
     try:
         match read.fixed(1):
             case b"Q" if len(data) >= MIN_REQUEST:
@@ -105,7 +105,7 @@ def parse(data: bytes) -> Datagram | None:
             case b"K":
                 key, nonce = read.fixed(KEY_SIZE), read.fixed(NONCE_SIZE)
                 share, proof = read.sized(SHARE_SIZE), read.sized(PROOF_SIZE)
-                found = Knock(key, nonce, share, proof, read.sized(MAX_GREETING), tag)
+                found = KnockDatagram(key, nonce, share, proof, read.sized(MAX_GREETING), tag)
             case b"R":
                 nonce, verdict = read.fixed(NONCE_SIZE), Verdict(read.fixed(1)[0])
                 found = Reply(nonce, verdict, read.sized(PROOF_SIZE), read.sized(MAX_REASON), tag)
@@ -121,7 +121,7 @@ def _sized(field: bytes) -> bytes:
     return struct.pack("!H", len(field)) + field
 
 
-class _Reader:
+class _ByteReader:
     def __init__(self, data: bytes) -> None:
         self._rest = data
 

@@ -9,9 +9,9 @@ from nacl.bindings import crypto_scalarmult
 from nacl.exceptions import CryptoError
 from spake2 import SPAKE2_A, SPAKE2_B
 
-from p2pcats.net.datagrams import SHARE_SIZE, Knock, Reply
+from p2pcats.net.datagrams import SHARE_SIZE, KnockDatagram, Reply
 
-_Tagged = TypeVar("_Tagged", Knock, Reply)
+_Tagged = TypeVar("_Tagged", KnockDatagram, Reply)
 
 
 class Seal:
@@ -35,12 +35,12 @@ class Seal:
 class Exchange:
     """One side of one SPAKE2 run, which is worth one guess at the code to the other side."""
 
-    def __init__(self, code: str, knocker: bytes, station: bytes, *, knocking: bool) -> None:
+    def __init__(self, code: str, knocker: bytes, endpoint: bytes, *, knocking: bool) -> None:
         side = SPAKE2_A if knocking else SPAKE2_B
         self._spake = side(
             code.encode(errors="replace"),
             idA=b"p2pcats knocker" + knocker,
-            idB=b"p2pcats station" + station,
+            idB=b"p2pcats station" + endpoint,
         )
         self.share: bytes = self._spake.start()
 

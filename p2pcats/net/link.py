@@ -17,8 +17,8 @@ from dataclasses import dataclass, field
 import zmq
 
 from p2pcats.net.addresses import Address
-from p2pcats.net.bucket import Bucket
-from p2pcats.net.pump import Pump
+from p2pcats.net.rate_limit import TokenBucket
+from p2pcats.net.zmq_socket import ZmqSocket
 
 MAX_FRAME = 60_000
 PING, DATA = b"\0", b"\1"
@@ -37,12 +37,12 @@ _BACKLOG_OVERHEAD = 100
 _RETRY_WHEN_FULL = 0.005
 _JUST_NOW = 0.1
 
-Dial = Callable[[bytes, Address, Callable[[list[zmq.Frame]], None]], Pump | None]
+Dial = Callable[[bytes, Address, Callable[[list[zmq.Frame]], None]], ZmqSocket | None]
 
 
 @dataclass(eq=False)
 class _Connection:
-    pump: Pump
+    channel: ZmqSocket
     route: bytes | None
     """The listener's name for it, or None if we dialled it and so own the pump."""
     address: Address | None
@@ -52,9 +52,9 @@ class _Connection:
 
     def send(self, frame: bytes) -> None:
         if self.route is None:
-            self.pump.send(frame)
+            self.channel.send(frame)
         else:
-            self.pump.send(self.route, frame)
+            self.channel.send(self.route, frame)
 
 
 class Link:
@@ -63,11 +63,11 @@ class Link:
     ) -> None:
         self.key = key
         self.heard = -math.inf
-        self.handshakes = Bucket(4, 16)
+        self.handshakes = TokenBucket(4, 16)
         self._ping = PING + own_port.to_bytes(2)
         self._dial = dial
         self._on_frame = on_frame
-        self._intake = Bucket(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND)
+        self._intake = TokenBucket(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND)
         self._kept = False
         self._given: Address | None = None
         self._worked: Address | None = None
@@ -109,7 +109,7 @@ class Link:
         if self._retry is None:
             self._flush()
 
-    def receive(self, listener: Pump, route: bytes, ip: str, frame: bytes) -> None:
+    def receive(self, listener: ZmqSocket, route: bytes, ip: str, frame: bytes) -> None:
         """Take a frame from a connection that the peer dialled."""
         connection = self._routes.get(route)
         if connection is None:
@@ -136,7 +136,7 @@ class Link:
         if self._retry:
             self._retry.cancel()
         for connection in self._dialled.values():
-            connection.pump.close(linger if connection in self._live else 0)
+            connection.channel.close(linger if connection in self._live else 0)
 
     def _search(self) -> None:
         if self._live or not self._kept:
@@ -155,8 +155,8 @@ class Link:
             if len(parts) == 1:
                 self._hear(connection, parts[0].bytes)
 
-        if pump := self._dial(self.key, address, on_message):
-            connection = self._dialled[address] = _Connection(pump, None, address)
+        if channel := self._dial(self.key, address, on_message):
+            connection = self._dialled[address] = _Connection(channel, None, address)
             self._send_ping(connection)
 
     def _hear(self, connection: _Connection, frame: bytes) -> None:
@@ -207,4 +207,4 @@ class Link:
             del self._routes[connection.route]
         elif connection.address:
             del self._dialled[connection.address]
-            connection.pump.close()
+            connection.channel.close()

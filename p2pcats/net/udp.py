@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from p2pcats.net.addresses import Address, is_loopback
-from p2pcats.net.bucket import Bucket
 from p2pcats.net.datagrams import MAX_DATAGRAM, Datagram, parse
+from p2pcats.net.rate_limit import TokenBucket
 
 READS_PER_SECOND = 5000
 PER_SENDER = 100
@@ -28,7 +28,7 @@ class Udp:
         self.address: Address = self._socket.getsockname()
         self.shared = shared
         self._on_datagram = on_datagram
-        self._reads = Bucket(READS_PER_SECOND, READS_PER_SECOND / 10)
+        self._reads = TokenBucket(READS_PER_SECOND, READS_PER_SECOND / 10)
         self._second = 0
         self._senders: Counter[object] = Counter()
         self._closed = False

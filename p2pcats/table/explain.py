@@ -24,7 +24,7 @@ def explain(referee: Referee) -> Iterator[str]:
         yield f"  {name} signs with the key {fingerprint(player.key)}."
     yield from _HOW_TO_READ
 
-    history, shown = referee.course.state.history, referee.course.shown
+    history, shown = referee.dealer.state.history, referee.dealer.shown
     ends = [(step.events, step.shown) for step in referee.steps[1:]] + [(len(history), len(shown))]
     for number, (step, (events, cards)) in enumerate(zip(referee.steps, ends, strict=False)):
         yield f"Step {number}: {'a drop' if step.leavers else subject(step.asked, step.need)}"
@@ -64,7 +64,7 @@ class _Teller:
                 yield from self._dealt(number, need)
             case Random(_, bounds):
                 values = [message.body(messages.Chance).value for message in step.messages]
-                numbers = self._referee.course.pick(step.epoch, self._draw, values, bounds)
+                numbers = self._referee.dealer.pick(step.epoch, self._draw, values, bounds)
                 self._draw += 1
                 picks = [f"{n + 1} of {bound}" for n, bound in zip(numbers, bounds, strict=True)]
                 yield f"The hash of all these values picks number {listed(picks)}."
@@ -77,8 +77,8 @@ class _Teller:
         if blame and not blame.evidence:
             yield f"  FAILED: these cards prove that {names[blame.seat]} {blame.reason}."
         elif not referee.finished:
-            asked = referee.call.body
-            yield f"Step {number}, never completed: {subject(asked, referee.course.state.need)}"
+            asked = referee.request.body
+            yield f"Step {number}, never completed: {subject(asked, referee.dealer.state.need)}"
             yield from (f"  {self._line(said, asked, number)}" for said in referee.pending.values())
             for seat, (_, drop) in referee.drops.items():
                 leavers = listed([names[leaver] for leaver in drop.leavers])
@@ -116,7 +116,7 @@ class _Teller:
     def _turned(self, name: int, face: int) -> str:
         card = f"Card {(-1 - name) % MAX_DECK + 1} of deck {shuffle_of(name) + 1}"
         if name in self._dealt_at:
-            holder = self._names[self._referee.course.slots[name].holder]
+            holder = self._names[self._referee.dealer.slots[name].holder]
             card += f", dealt to {holder} at step {self._dealt_at[name]},"
         return f"{card} has all its shares off: it is {self._referee.terms.game.card_name(face)}."
 

@@ -48,7 +48,7 @@ class Node:
                 self.poll.receive(entry[1:])
         # A disk that lost what it had promised to keep must not make a seat sign twice, so
         # first hear what somebody else holds.
-        self._catching_up = any(seat not in self.seats for seat in self.referee.course.state.seats)
+        self._catching_up = any(seat not in self.seats for seat in self.referee.dealer.state.seats)
 
     def receive(self, sender: bytes, sync: Sync) -> None:
         self._settle()
@@ -98,7 +98,7 @@ class Node:
         """Have all our seats vote to go on without `leavers`. With none, withdraw the vote."""
         self._settle()
         wish = tuple(sorted(set(leavers)))
-        if wish and not may_drop(self.referee.course.state.seats, wish):
+        if wish and not may_drop(self.referee.dealer.state.seats, wish):
             return
         for seat in self._speaking():
             if seat.number not in wish and self.poll.votes().get(seat.number, ()) != wish:
@@ -124,7 +124,7 @@ class Node:
 
     def _speaking(self) -> Iterator[Seat]:
         if not (self._catching_up or self.referee.over):
-            playing = self.referee.course.state.seats
+            playing = self.referee.dealer.state.seats
             yield from (seat for number, seat in self.seats.items() if number in playing)
 
     def _say(self, message: Message) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from p2pcats.games.needs import Draw, Need, Random, Show, Shuffle
 from p2pcats.table import messages
-from p2pcats.table.course import Tally
+from p2pcats.table.dealer import ProofCounts
 from p2pcats.table.messages import Body
 from p2pcats.table.referee import Referee, Step
 from p2pcats.text import counted, listed
@@ -65,7 +65,7 @@ class Outcome:
     winners: tuple[str, ...]
     dropped: tuple[str, ...]
     digest: str
-    tally: Tally
+    tally: ProofCounts
     #: A sentence for each drop.
     departures: tuple[str, ...]
     culprit: str | None = None
@@ -74,7 +74,7 @@ class Outcome:
 
     @classmethod
     def of(cls, referee: Referee) -> Self:
-        state, names = referee.course.state, referee.terms.names
+        state, names = referee.dealer.state, referee.terms.names
         outcome = cls(
             "fair",
             referee.terms.game.name,
@@ -84,12 +84,12 @@ class Outcome:
             tuple(names[seat] for seat in state.winners()),
             tuple(name for seat, name in enumerate(names) if seat not in state.seats),
             referee.digest.hex(),
-            replace(referee.course.tally),
+            replace(referee.dealer.tally),
             tuple(
                 departure(n, step, names) for n, step in enumerate(referee.steps) if step.leavers
             ),
         )
-        now = subject(referee.call.body, state.need)
+        now = subject(referee.request.body, state.need)
         if blame := referee.blame:
             for step in referee.steps[blame.step : blame.step + 1]:
                 now = subject(step.asked, step.need)
@@ -127,7 +127,7 @@ class Outcome:
         return lines
 
 
-def proved(tally: Tally) -> list[str]:
+def proved(tally: ProofCounts) -> list[str]:
     """What the log proves, in sentences."""
     claims = [
         (tally.shuffles, "shuffle", "every player shuffled every deck, and no card changed"),

@@ -56,7 +56,7 @@ class Poll:
             ballot: Ballot = unpack(signed.payload, Ballot)
         except Malformed:
             return
-        seats = referee.course.state.seats
+        seats = referee.dealer.state.seats
         if ballot.head != referee.heads[-1] or ballot.seat not in seats or not referee.steps:
             return
         if ballot.leavers and (
@@ -67,7 +67,7 @@ class Poll:
             return
         if signed.is_from(referee.terms.players[ballot.seat].key, "ballot"):
             self._latest[ballot.seat] = ballot, signed
-            self._cast.add((referee.course.epoch, ballot.seat, ballot.leavers, ballot.head))
+            self._cast.add((referee.dealer.epoch, ballot.seat, ballot.leavers, ballot.head))
 
     def decided(self, seat: int) -> tuple[int, ...]:
         """The leavers whose drop this seat should sign now, if any."""
@@ -77,8 +77,8 @@ class Poll:
         signed = {other: drop.leavers for other, (_, drop) in referee.drops.items()}
         votes = self.votes()
         for epoch, voter, leavers, head in sorted(self._cast):
-            if (epoch, voter) == (referee.course.epoch, seat) and leavers:
-                stayers = [other for other in referee.course.state.seats if other not in leavers]
+            if (epoch, voter) == (referee.dealer.epoch, seat) and leavers:
+                stayers = [other for other in referee.dealer.state.seats if other not in leavers]
                 earlier = stayers[: stayers.index(seat)]
                 said = [signed.get(s) for s in earlier] or [votes.get(s) for s in stayers]
                 if all(each == leavers for each in said) and (

@@ -15,7 +15,7 @@ from typing import Any
 from p2pcats.fair import BadProof, digest
 from p2pcats.games.needs import Need
 from p2pcats.games.state import Concealed
-from p2pcats.table.course import Course, Foul
+from p2pcats.table.dealer import CryptoDealer, Foul
 from p2pcats.table.messages import Body, Drop, Message, Result
 from p2pcats.table.terms import Terms
 from p2pcats.table.wire import Malformed
@@ -55,7 +55,7 @@ class Referee:
         self._begin()
 
     def _begin(self) -> None:
-        self.course = Course(self.terms)
+        self.dealer = CryptoDealer(self.terms)
         self.steps: list[Step] = []
         #: heads[n] is the hash of the first n steps.
         self.heads = [self.terms.id]
@@ -68,8 +68,8 @@ class Referee:
         self._learnt: dict[int, Any] = {}
         self._places: dict[object, bytes] = {}
         self._last_spoke: dict[int, int] = {}  # by seat, the step
-        self._script = self.course.from_the_start()
-        self.call = next(self._script)
+        self._script = self.dealer.from_the_start()
+        self.request = next(self._script)
 
     @property
     def over(self) -> bool:
@@ -82,11 +82,11 @@ class Referee:
 
     def awaited(self) -> tuple[int, ...]:
         """The seats whose message this step still lacks."""
-        return () if self.over else tuple(s for s in self.call.speakers if s not in self.pending)
+        return () if self.over else tuple(s for s in self.request.speakers if s not in self.pending)
 
     def context(self, seat: int) -> bytes:
         """What binds a seat's proofs and commitments to this step."""
-        return digest("context", self.terms.id, self.course.epoch, len(self.steps), seat)
+        return digest("context", self.terms.id, self.dealer.epoch, len(self.steps), seat)
 
     def since(self, step: int) -> Iterator[Message]:
         """All that is held from `step` on, in an order that another referee can follow."""
@@ -127,12 +127,12 @@ class Referee:
 
     def _belongs(self, message: Message) -> bool:
         """Whether it follows on from some point of this log, and comes from a seat in play."""
-        if message.table != self.terms.id or message.seat not in self.course.state.seats:
+        if message.table != self.terms.id or message.seat not in self.dealer.state.seats:
             return False
         if message.step > len(self.steps) or message.parent != self.heads[message.step]:
             return False
         if message.step == len(self.steps):
-            return message.epoch == self.course.epoch
+            return message.epoch == self.dealer.epoch
         step = self.steps[message.step]
         cancelled = step.leavers and message.kind != Drop.kind
         return message.epoch == step.epoch and not cancelled
@@ -143,15 +143,15 @@ class Referee:
             raise Foul("it differs from another that the same key signed for the same step")
         if message.kind == Drop.kind:
             self.drops[seat] = message, self._check_drop(message)
-        elif message.step < len(self.steps) or seat not in self.call.speakers:
+        elif message.step < len(self.steps) or seat not in self.request.speakers:
             raise Foul("it was made out of turn")
         elif seat in self.drops and message.step > self.drops[seat][1].steps:
             raise Foul("the same key had signed a drop, and so promised to add nothing")
-        elif message.kind != self.call.body.kind:
-            raise Foul(f"the step called for a '{self.call.body.kind}' message")
+        elif message.kind != self.request.body.kind:
+            raise Foul(f"the step called for a '{self.request.body.kind}' message")
         else:
-            body = message.body(self.call.body)
-            self._learnt[seat] = self.call.check(seat, self.context(seat), body)
+            body = message.body(self.request.body)
+            self._learnt[seat] = self.request.check(seat, self.context(seat), body)
             self.pending[seat] = message
             self._last_spoke[seat] = message.step
         self._places[message.place] = message.id
@@ -163,16 +163,18 @@ class Referee:
     def _complete_step(self) -> None:
         learnt = dict(sorted(self._learnt.items()))
         self._append(self.pending)
-        if self.call.body is Result:
+        if self.request.body is Result:
             self._finish()
         else:
-            self.call = self._script.send(learnt)
+            self.request = self._script.send(learnt)
 
     def _append(self, said: dict[int, Message], leavers: tuple[int, ...] = ()) -> None:
-        course, state = self.course, self.course.state
+        dealer, state = self.dealer, self.dealer.state
         ordered = tuple(said[seat] for seat in sorted(said))
-        before = len(state.history), len(course.shown)
-        self.steps.append(Step(course.epoch, state.need, self.call.body, ordered, *before, leavers))
+        before = len(state.history), len(dealer.shown)
+        self.steps.append(
+            Step(dealer.epoch, state.need, self.request.body, ordered, *before, leavers)
+        )
         self.heads.append(digest("step", self.heads[-1], *(message.id for message in ordered)))
         self.pending, self._learnt = {}, {}
 
@@ -186,7 +188,7 @@ class Referee:
         drop = message.body(Drop)
         if message.step != self.epoch_start or drop.steps < max(self.epoch_start, 1):
             raise Foul("it does not belong to this epoch")
-        if message.seat in drop.leavers or not may_drop(self.course.state.seats, drop.leavers):
+        if message.seat in drop.leavers or not may_drop(self.dealer.state.seats, drop.leavers):
             raise Foul("those who stay must include the signer, and be a majority")
         if drop.steps < self._last_spoke.get(message.seat, 0):
             # Otherwise a majority could erase whole rounds, even from their victim's record.
@@ -196,7 +198,7 @@ class Referee:
     def _drop_if_agreed(self) -> None:
         for leavers in {drop.leavers for _, drop in self.drops.values()}:
             agreed = {s: pair for s, pair in self.drops.items() if pair[1].leavers == leavers}
-            if len(agreed) + len(leavers) == len(self.course.state.seats) and all(
+            if len(agreed) + len(leavers) == len(self.dealer.state.seats) and all(
                 self.heads[drop.steps : drop.steps + 1] == [drop.head]
                 for _, drop in agreed.values()
             ):
@@ -215,15 +217,15 @@ class Referee:
                     self.receive(message, vouched=True)
             self._places.update({message.place: message.id for message, _ in agreed.values()})
         self._append({seat: message for seat, (message, _) in agreed.items()}, leavers)
-        if self.call.body is Result:
+        if self.request.body is Result:
             # A leaver may hold every signature on this result, so there must be no other.
             self._finish()
             return
         self.drops = {}
         self.epoch_start = len(self.steps)
         commitments = {seat: drop.commitment for seat, (_, drop) in agreed.items()}
-        self._script = self.course.without(leavers, commitments)
-        self.call = next(self._script)
+        self._script = self.dealer.without(leavers, commitments)
+        self.request = next(self._script)
 
 
 def _charge(message: Message, foul: Exception) -> str:

@@ -12,7 +12,7 @@ from p2pcats import fair
 from p2pcats.games import IllegalMove, Move, View
 from p2pcats.games.state import State
 from p2pcats.table import messages
-from p2pcats.table.course import Course
+from p2pcats.table.dealer import CryptoDealer
 from p2pcats.table.messages import Body, Message, Payload
 from p2pcats.table.referee import Referee
 from p2pcats.table.wire import pack
@@ -35,92 +35,92 @@ class Seat:
         # By card and not by slot, since a drop can cancel a deal and use its slots again.
         self._seen: dict[fair.Sealed, int] = {}
 
-    def face(self, course: Course, slot: int) -> int:
+    def face(self, dealer: CryptoDealer, slot: int) -> int:
         """Look at a card that was dealt to me."""
-        held = course.slots[slot]
+        held = dealer.slots[slot]
         if held.card not in self._seen:
             self._seen[held.card] = fair.face_of(self._key.unmask(held.card), held.shuffle.faces)
         return self._seen[held.card]
 
     def view(self, referee: Referee) -> View[Any]:
-        state = self._state(referee.course)
+        state = self._state(referee.dealer)
         return referee.terms.game.view(state, self.number, self._picked(referee, state))
 
     def is_due(self, referee: Referee) -> bool:
         return self.number in referee.awaited() and self.number not in referee.drops
 
     def must_choose(self, referee: Referee) -> bool:
-        return self.is_due(referee) and referee.call.body in (messages.Play, messages.Commit)
+        return self.is_due(referee) and referee.request.body in (messages.Play, messages.Commit)
 
     def speak(self, referee: Referee) -> Message:
         """My message for a step that leaves me no choice."""
-        course, call, context = referee.course, referee.call, referee.context(self.number)
-        draw = course.draw
+        dealer, request, context = referee.dealer, referee.request, referee.context(self.number)
+        draw = dealer.draw
         body: Body
-        match call.body:
+        match request.body:
             case messages.Key:
-                commitment = self._commitment(course, course.epoch, draw)
+                commitment = self._commitment(dealer, dealer.epoch, draw)
                 body = messages.Key(self._key.public, self._key.prove(context), commitment)
             case messages.Mix:
-                deck = call.cards[self.number]
-                body = messages.Mix(*fair.shuffle(context, course.deck_key(), deck, self._secret))
+                deck = request.cards[self.number]
+                body = messages.Mix(*fair.shuffle(context, dealer.deck_key(), deck, self._secret))
             case messages.Shares:
-                body = messages.Shares(*self._key.shares(context, call.cards[self.number]))
+                body = messages.Shares(*self._key.shares(context, request.cards[self.number]))
             case messages.Chance:
-                value = self._value(course.chance_context(self.number, course.epoch, draw))
-                body = messages.Chance(value, self._commitment(course, course.epoch, draw + 1))
+                value = self._value(dealer.chance_context(self.number, dealer.epoch, draw))
+                body = messages.Chance(value, self._commitment(dealer, dealer.epoch, draw + 1))
             case messages.Reveal:
-                move = self._picked(referee, self._state(course))
+                move = self._picked(referee, self._state(dealer))
                 assert move is not None, "a seat commits to legal moves only"
-                salt = self._salt(course.sealed_moves[self.number][1])
+                salt = self._salt(dealer.sealed_moves[self.number][1])
                 body = messages.Reveal(str(move), self._opening(referee, move), salt)
             case _:
-                assert call.body is messages.Result, "a choice is made with `choose`"
-                body = messages.Result(course.state.scores())
+                assert request.body is messages.Result, "a choice is made with `choose`"
+                body = messages.Result(dealer.state.scores())
         return self.sign(referee, body)
 
     def choose(self, referee: Referee, move: Move) -> Message:
         """My move, or my commitment to it."""
         if not self.must_choose(referee):
             raise IllegalMove("it is not your turn")
-        if objection := self._state(referee.course).objection(self.number, move):
+        if objection := self._state(referee.dealer).objection(self.number, move):
             raise IllegalMove(objection)
-        if referee.call.body is messages.Commit:
+        if referee.request.body is messages.Commit:
             sealed = self._seal(referee.context(self.number), move)
             return self.sign(referee, messages.Commit(sealed))
         return self.sign(referee, messages.Play(str(move), self._opening(referee, move)))
 
     def drop(self, referee: Referee, leavers: tuple[int, ...]) -> Message:
-        course = referee.course
-        commitment = self._commitment(course, course.epoch + 1, 0)
+        dealer = referee.dealer
+        commitment = self._commitment(dealer, dealer.epoch + 1, 0)
         return self.sign(
             referee, messages.Drop(leavers, len(referee.steps), referee.heads[-1], commitment)
         )
 
     def sign(self, referee: Referee, body: Body) -> Message:
         step = referee.epoch_start if isinstance(body, messages.Drop) else len(referee.steps)
-        place = referee.terms.id, referee.course.epoch, step, self.number, referee.heads[step]
+        place = referee.terms.id, referee.dealer.epoch, step, self.number, referee.heads[step]
         return Message.sign(self.identity, Payload(*place, body.kind, pack(body)))
 
-    def _faces(self, course: Course) -> dict[int, int]:
-        return {slot: self.face(course, slot) for slot in course.state.face_down(self.number)}
+    def _faces(self, dealer: CryptoDealer) -> dict[int, int]:
+        return {slot: self.face(dealer, slot) for slot in dealer.state.face_down(self.number)}
 
-    def _state(self, course: Course) -> State:
-        return knowing(course.state, self.number, self._faces(course))
+    def _state(self, dealer: CryptoDealer) -> State:
+        return knowing(dealer.state, self.number, self._faces(dealer))
 
     def _opening(self, referee: Referee, move: Move) -> messages.Opening | None:
-        course = referee.course
-        exposed = self._state(course).exposes(self.number, move)
-        slots = tuple(slot for slot, face in self._faces(course).items() if face in exposed)
+        dealer = referee.dealer
+        exposed = self._state(dealer).exposes(self.number, move)
+        slots = tuple(slot for slot, face in self._faces(dealer).items() if face in exposed)
         if not slots:
             return None
-        cards = [course.slots[slot].card for slot in slots]
+        cards = [dealer.slots[slot].card for slot in slots]
         return messages.Opening(slots, *self._key.shares(referee.context(self.number), cards))
 
     def _picked(self, referee: Referee, state: State) -> Move | None:
-        if sealed := referee.course.sealed_moves.get(self.number):
+        if sealed := referee.dealer.sealed_moves.get(self.number):
             commitment, context = sealed
-        elif referee.call.body is messages.Commit and self.number in referee.pending:
+        elif referee.request.body is messages.Commit and self.number in referee.pending:
             body = referee.pending[self.number].body(messages.Commit)
             commitment, context = body.commitment, referee.context(self.number)
         else:
@@ -137,6 +137,6 @@ class Seat:
     def _value(self, context: bytes) -> bytes:
         return fair.digest("seat/value", self._secret, context)
 
-    def _commitment(self, course: Course, epoch: int, draw: int) -> bytes:
-        context = course.chance_context(self.number, epoch, draw)
+    def _commitment(self, dealer: CryptoDealer, epoch: int, draw: int) -> bytes:
+        context = dealer.chance_context(self.number, epoch, draw)
         return fair.commit(context, self._value(context), b"")

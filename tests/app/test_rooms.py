@@ -16,7 +16,7 @@ from p2pcats.app.packets import MAX_SPECTATORS, Greeting, Heard, Notice
 from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.games import GAMES
-from p2pcats.net.scout import Sighting
+from p2pcats.net.discovery import SeenBeacon
 from p2pcats.table.wire import pack
 from tests.table.remembered import remembered_proofs
 from tests.tables import SHORT
@@ -201,7 +201,7 @@ def test_nobody_stays_on_for_a_player_who_is_reported_to_have_the_end(party):
         ann, bo, cy = company.links
         company.note(True, {bo: True, cy: False})
         assert company.needed((0, 1, 2))
-        company.line.station.silence = {bo: 0, cy: 60, ann: 0}.get
+        company.line.endpoint.silence = {bo: 0, cy: 60, ann: 0}.get
         company.hear(bo, Heard((), (cy,), ()), 0)
         assert company.needed((0, 1, 2)), "Bo does not know yet that Ann has finished"
         company.hear(bo, Heard((), (ann, cy), ()), 0)
@@ -213,9 +213,9 @@ def test_nobody_stays_on_for_a_player_who_is_reported_to_have_the_end(party):
 @pytest.mark.parametrize(("theirs", "advice"), [(0, "its players should"), (2, "upgrade yours")])
 def test_a_version_mismatch_says_which_side_should_upgrade(party, theirs, advice):
     async def story(party):
-        station = (await party.host(2)).line.station
+        endpoint = (await party.host(2)).line.endpoint
         party.room.vacate()
-        station.notice = theirs.to_bytes(2, "big") + b"anything at all"
+        endpoint.notice = theirs.to_bytes(2, "big") + b"anything at all"
         with pytest.raises(Problem, match=advice):
             await party.join("Bo")
 
@@ -242,7 +242,7 @@ def test_so_does_the_door(party, monkeypatch, ours, advice):
 def test_false_beacons_from_one_machine_cannot_crowd_out_a_table_or_steer_the_terminal():
     def sighting(number, machine, name):
         notice = packets.versioned(Notice("happy", (name,), name, 2, False, None))
-        return Sighting(number.to_bytes(32, "big"), (machine, 22871), notice)
+        return SeenBeacon(number.to_bytes(32, "big"), (machine, 22871), notice)
 
     nearby = Nearby("127.0.0.1")
     for number in range(1000):

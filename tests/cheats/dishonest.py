@@ -82,10 +82,12 @@ def honest(table, cheat=CHEAT):
 def paused(game, body, players=3, **options):
     """A table at the first step that calls for `body`: every node is there, and none has spoken."""
     table = Table.apart(game, players, **options)
-    table.run(until=lambda: any(node.referee.call.body is body for node in table.nodes))
+    table.run(until=lambda: any(node.referee.request.body is body for node in table.nodes))
     while table.exchange():
         pass
-    assert all(node.referee.call.body is body and not node.referee.pending for node in table.nodes)
+    assert all(
+        node.referee.request.body is body and not node.referee.pending for node in table.nodes
+    )
     return table
 
 
@@ -109,7 +111,7 @@ def tell(table, receiver, *said, sender=CHEAT):
 def shuffled(seat, referee, tamper=lambda cards: cards, order=None, context=None):
     """A shuffle whose cards are tampered with, and which the honest prover then vouches for."""
     context = context or referee.context(seat.number)
-    key, deck = referee.course.deck_key(), referee.call.cards[seat.number]
+    key, deck = referee.dealer.deck_key(), referee.request.cards[seat.number]
     mix = choose_mix(context, key, deck, SECRET)
     mix = mix._replace(order=order or mix.order)
     cards = tamper(apply_mix(key, deck, mix))

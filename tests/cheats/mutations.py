@@ -53,11 +53,11 @@ OTHERS = [
     ("fair/keys.py", "for c in cards]), shares)", "for c in cards]))"),
     ("fair/keys.py", '"key/statement", context, ', '"key/statement", '),
     ("fair/keys.py", '"shares/statement", context, ', '"shares/statement", '),
-    ("table/course.py", "self.terms.id, epoch, seat, draw", "epoch, seat, draw"),
-    ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, seat, draw"),
-    ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, draw"),
-    ("table/course.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, seat"),
-    ("table/course.py", "        self._piles = {}\n", ""),
+    ("table/dealer.py", "self.terms.id, epoch, seat, draw", "epoch, seat, draw"),
+    ("table/dealer.py", "self.terms.id, epoch, seat, draw", "self.terms.id, seat, draw"),
+    ("table/dealer.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, draw"),
+    ("table/dealer.py", "self.terms.id, epoch, seat, draw", "self.terms.id, epoch, seat"),
+    ("table/dealer.py", "        self._piles = {}\n", ""),
     ("table/referee.py", '"context", self.terms.id, ', '"context", '),
     ("table/referee.py", "len(self.steps), seat)", "seat)"),
     ("table/referee.py", "len(self.steps), seat)", "len(self.steps))"),
@@ -86,7 +86,7 @@ def checks(tree):
         for node in ast.walk(function)
     }
     for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.StepRequest):
             if ast.unparse(node.value.func).rpartition(".")[2].startswith("check"):
                 yield node, "pass"
         elif isinstance(node, ast.If):

@@ -22,7 +22,7 @@ def stacking(top):
 
     class Stacker(Seat):
         def speak(self, referee):
-            if referee.call.body is not messages.Mix:
+            if referee.request.body is not messages.Mix:
                 return super().speak(referee)
             mine = order if self.number == 0 else sorted(order)
             return self.sign(referee, shuffled(self, referee, order=mine))
@@ -44,12 +44,12 @@ def at_my_turn(hand=NEARLY):
 
 def opening(table, cards, holder=CHEAT):
     """The cheat's true shares of these cards of the holder's."""
-    referee, course = table.referee, table.referee.course
+    referee, dealer = table.referee, table.referee.dealer
     seat = seat_of(table, holder)
-    dealt = [slot for slot, held in course.slots.items() if held.holder == holder]
-    slots = {str(BY_FACE[seat.face(course, slot)]): slot for slot in dealt}
+    dealt = [slot for slot, held in dealer.slots.items() if held.holder == holder]
+    slots = {str(BY_FACE[seat.face(dealer, slot)]): slot for slot in dealt}
     chosen = tuple(slots[card] for card in cards.split())
-    sealed = [course.slots[slot].card for slot in chosen]
+    sealed = [dealer.slots[slot].card for slot in chosen]
     return Opening(chosen, *seat_of(table, CHEAT)._key.shares(referee.context(CHEAT), sealed))
 
 

@@ -88,8 +88,8 @@ def elsewhere(where, referee):
         return referee.context(0)
     if where == "step":
         return Table.apart("happy", 3).referee.context(CHEAT)
-    other = paused("happy", referee.call.body, seed=1).referee
-    if referee.call.body is messages.Mix:
+    other = paused("happy", referee.request.body, seed=1).referee
+    if referee.request.body is messages.Mix:
         other.steps.append(other.steps[-1])
     assert len(other.steps) == len(referee.steps)
     return other.context(CHEAT)
@@ -106,7 +106,7 @@ def test_a_true_shuffle_proved_for_another_place_is_refused(where):
 @pytest.mark.parametrize("where", ["seat", "step", "table"])
 def test_true_shares_proved_for_another_place_are_refused(where):
     def replay(seat, referee, body):
-        cards = referee.call.cards[CHEAT]
+        cards = referee.request.cards[CHEAT]
         return messages.Shares(*seat._key.shares(elsewhere(where, referee), cards))
 
     caught(messages.Shares, replay, "the shares' proof does not hold")
@@ -141,7 +141,7 @@ def test_a_non_canonical_scalar_is_refused(kind):
 def test_a_false_share_is_refused(game):
     def forge(seat, referee, body):
         false = point_moved(body.shares, 1)
-        cards = referee.call.cards[CHEAT]
+        cards = referee.request.cards[CHEAT]
         return messages.Shares(false, seat._key._prove_shares(referee.context(CHEAT), cards, false))
 
     caught(messages.Shares, forge, "the shares' proof does not hold", game)
@@ -150,6 +150,6 @@ def test_a_false_share_is_refused(game):
 def test_shares_from_another_key_are_refused():
     def forge(seat, referee, body):
         other = fair.DeckKey(SECRET)
-        return messages.Shares(*other.shares(referee.context(CHEAT), referee.call.cards[CHEAT]))
+        return messages.Shares(*other.shares(referee.context(CHEAT), referee.request.cards[CHEAT]))
 
     caught(messages.Shares, forge, "the shares' proof does not hold")

@@ -24,7 +24,7 @@ from tests.tables import Table
 @pytest.mark.parametrize("purpose", ["first player", "die", "bag", "tiles"])
 def test_a_loaded_die_bag_tile_or_lot_is_refused(purpose):
     def load(seat, referee, body):
-        if referee.course.state.need.purpose == purpose:
+        if referee.dealer.state.need.purpose == purpose:
             return replace(body, value=bytes(32))
         return None
 
@@ -37,22 +37,22 @@ def test_an_earlier_random_value_cannot_be_used_again():
         def _value(self, context):
             return bytes(32)
 
-        def _commitment(self, course, epoch, draw):
-            return super()._commitment(course, epoch, 0)
+        def _commitment(self, dealer, epoch, draw):
+            return super()._commitment(dealer, epoch, 0)
 
     table = play("happy", Repeater)
     assert_named(table, "its random value is not the one committed to")
-    assert table.referee.course.draw == 1
+    assert table.referee.dealer.draw == 1
 
 
 def test_a_commitment_to_a_random_value_from_another_table_cannot_be_opened():
-    elsewhere = Table.apart("happy", 3, seed=1).referee.course
+    elsewhere = Table.apart("happy", 3, seed=1).referee.dealer
 
     class Borrower(Seat):
         def _value(self, context):
             return bytes(32)
 
-        def _commitment(self, course, epoch, draw):
+        def _commitment(self, dealer, epoch, draw):
             return super()._commitment(elsewhere, epoch, draw)
 
     assert_named(play("happy", Borrower), "its random value is not the one committed to")
@@ -65,7 +65,7 @@ def test_no_value_that_was_seen_before_a_drop_comes_up_again_after_it():
     for node in table.run().nodes[:2]:
         node.vote([2])
     referee = table.run(
-        until=lambda: table.referee.course.epoch and table.referee.course.draw
+        until=lambda: table.referee.dealer.epoch and table.referee.dealer.draw
     ).referee
     said = [m for m in referee.since(0) if m.seat == 0 and m.kind == "random"]
     assert {message.epoch for message in said} == {0, 1}

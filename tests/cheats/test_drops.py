@@ -60,7 +60,7 @@ def test_one_seat_cannot_drop_another_alone():
     table = stalled()
     tell(table, 0, drop(table, CHEAT, (2,)))
     assert_nobody_named(table.run(), "unfinished")
-    assert table.referee.course.state.seats == (0, 1, 2)
+    assert table.referee.dealer.state.seats == (0, 1, 2)
 
 
 def test_two_drops_in_one_epoch_are_caught():
@@ -74,7 +74,7 @@ def test_a_second_drop_is_caught_after_the_first_has_taken_effect():
     table = stalled()
     first, second = drop(table, CHEAT, (2,)), drop(table, CHEAT, (2,), commitment=bytes(32))
     tell(table, 0, drop(table, 0, (2,)), first, second)
-    assert table.referee.course.epoch == 1
+    assert table.referee.dealer.epoch == 1
     assert_named(table.run(), "differs from another")
 
 
@@ -106,7 +106,7 @@ def test_a_drop_that_names_an_invented_head_never_takes_effect():
     table = stalled()
     tell(table, 0, drop(table, 0, (2,)), drop(table, CHEAT, (2,), head=bytes(32)))
     assert_nobody_named(table.run(), "unfinished")
-    assert table.referee.course.epoch == 0
+    assert table.referee.dealer.epoch == 0
 
 
 def test_a_leaver_can_no_longer_stop_the_game():
@@ -145,9 +145,9 @@ def test_an_old_vote_cannot_be_kept_to_cancel_a_later_roll():
     table.nodes[1].vote([2])
     table.run()
     table.absent = set()
-    table.run(until=lambda: all(node.referee.course.draw >= 2 for node in table.nodes))
+    table.run(until=lambda: all(node.referee.dealer.draw >= 2 for node in table.nodes))
     table.absent = {0}
     table.run()
     tell(table, 1, seat_of(table, 0).drop(table.referee, (2,)), sender=0)
     referee = table.run().nodes[1].referee
-    assert (set(referee.drops), referee.course.epoch) == ({0}, 0)
+    assert (set(referee.drops), referee.dealer.epoch) == ({0}, 0)

@@ -78,7 +78,7 @@ def test_a_share_that_would_turn_a_card_into_another_is_refused():
     true = opening(table, "r1")
     r1, t8 = (card.b for card in fair.fresh_deck([1, 56]))
     false = point_moved(true.shares, 0, subtract(r1, t8))
-    card = table.referee.course.slots[true.slots[0]].card
+    card = table.referee.dealer.slots[true.slots[0]].card
     assert fair.face_of(fair.unmasked(card, false), DECK) == 56
     assert_refused(move(table, "swap t8 p8", replace(true, shares=false)), "proof does not hold")
 
@@ -86,7 +86,7 @@ def test_a_share_that_would_turn_a_card_into_another_is_refused():
 def test_a_true_declaration_is_accepted():
     table = at_my_turn()
     move(table, "swap t3 p8 declare", opening(table, NEARLY))
-    assert table.referee.call.body is messages.Result
+    assert table.referee.request.body is messages.Result
     assert recorded(table.referee).scores[CHEAT] == 0
 
 
@@ -153,7 +153,7 @@ def test_a_signed_message_of_the_wrong_kind_or_form_is_refused(changes, reason):
 
 def test_taking_too_many_balls_is_refused():
     def grab(seat, referee, body):
-        balls = referee.course.state.table
+        balls = referee.dealer.state.table
         return Play(f"take {' '.join(balls)}", None) if len(balls) > 1 else None
 
     table = play(
@@ -169,7 +169,7 @@ def test_a_cat_cannot_discard_a_card_that_it_held_before():
     def keep_both(seat, referee, body):
         if not body.move.startswith("discard"):
             return None
-        old = Discard(seat.face(referee.course, referee.course.state.hands[CHEAT][0]))
+        old = Discard(seat.face(referee.dealer, referee.dealer.state.hands[CHEAT][0]))
         return Play(str(old), seat._opening(referee, old))
 
     table = play("happy", forger(Play, keep_both), choose=lambda view: view.legal_moves[-1])

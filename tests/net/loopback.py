@@ -5,8 +5,8 @@ import contextlib
 import functools
 import os
 
-from p2pcats.net.scout import Sighting
-from p2pcats.net.station import Station
+from p2pcats.net.discovery import SeenBeacon
+from p2pcats.net.endpoint import Endpoint
 
 LOOPBACK = "127.0.0.1"
 _cleanups = []
@@ -41,7 +41,7 @@ async def until(condition):
         await asyncio.sleep(0.005)
 
 
-class Player(Station):
+class Player(Endpoint):
     """An open station that remembers what it hears, and answers knocks with `decision`."""
 
     def __init__(self, secret=None, **options):
@@ -57,7 +57,7 @@ class Player(Station):
         )
         self.open()
         _cleanups[0].push_async_callback(self.close)
-        self.sighting = Sighting(self.key, (LOOPBACK, self.port), b"")
+        self.sighting = SeenBeacon(self.key, (LOOPBACK, self.port), b"")
 
     async def hears(self, key, data):
         await until(lambda: (key, data) in self.frames)

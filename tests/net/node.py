@@ -8,8 +8,8 @@ import sys
 import time
 
 from p2pcats.errors import Problem
-from p2pcats.net.scout import Scout
-from p2pcats.net.station import Station
+from p2pcats.net.discovery import Discovery
+from p2pcats.net.endpoint import Endpoint
 
 
 class Node:
@@ -56,29 +56,29 @@ class _Player:
     def __init__(self, secret=None, interface=None):
         self._frames = []
         self._sightings = {}
-        self._scout = Scout(interface, self._sight)
-        self._station = Station(
+        self._discovery = Discovery(interface, self._sight)
+        self._endpoint = Endpoint(
             bytes.fromhex(secret) if secret else os.urandom(32),
             interface=interface,
             on_frame=lambda key, data: self._frames.append([key.hex(), data.decode()]),
             on_knock=self._let_in,
         )
-        self._station.notice = b"table"
-        self._station.open()
-        self._scout.open()
+        self._endpoint.notice = b"table"
+        self._endpoint.open()
+        self._discovery.open()
 
     def _sight(self, sighting):
         self._sightings.setdefault(sighting.key.hex(), {})[sighting.address] = sighting
 
     def _let_in(self, key, greeting):
-        self._station.keep(key)
+        self._endpoint.keep(key)
         return True
 
     async def key(self):
-        return self._station.key.hex()
+        return self._endpoint.key.hex()
 
     async def port(self):
-        return self._station.port
+        return self._endpoint.port
 
     async def frames(self):
         return self._frames
@@ -90,29 +90,29 @@ class _Player:
         self._sightings.clear()
 
     async def trouble(self):
-        return " ".join(self._scout.trouble())
+        return " ".join(self._discovery.trouble())
 
     async def ask(self, host, port=None):
-        await self._scout.ask(host, port)
+        await self._discovery.ask(host, port)
 
     async def knock(self, key):
         try:
-            await self._station.knock(next(iter(self._sightings[key].values())), b"", None)
+            await self._endpoint.knock(next(iter(self._sightings[key].values())), b"", None)
         except Problem as problem:
             return str(problem)
         return "in"
 
     async def keep(self, key, address=None):
-        self._station.keep(bytes.fromhex(key), address)
+        self._endpoint.keep(bytes.fromhex(key), address)
 
     async def send(self, key, text):
-        self._station.send(bytes.fromhex(key), text.encode())
+        self._endpoint.send(bytes.fromhex(key), text.encode())
 
     async def silence(self, key):
-        return self._station.silence(bytes.fromhex(key))
+        return self._endpoint.silence(bytes.fromhex(key))
 
     async def address(self, key):
-        return self._station.address(bytes.fromhex(key))
+        return self._endpoint.address(bytes.fromhex(key))
 
 
 async def _serve(options):

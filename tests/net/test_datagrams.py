@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2pcats.net.datagrams import MAX_NOTICE, Beacon, Knock, Query, Reply, Verdict, parse
+from p2pcats.net.datagrams import MAX_NOTICE, Beacon, KnockDatagram, Query, Reply, Verdict, parse
 
 KEY, NONCE, TAG = b"k" * 32, b"n" * 16, b"t" * 32
 SAMPLES = [
     Query(),
     Beacon(KEY, 22871, b"notice"),
-    Knock(KEY, NONCE, b"", b"", b"", TAG),
-    Knock(KEY, NONCE, b"s" * 33, b"p" * 32, b"g" * 256, TAG),
+    KnockDatagram(KEY, NONCE, b"", b"", b"", TAG),
+    KnockDatagram(KEY, NONCE, b"s" * 33, b"p" * 32, b"g" * 256, TAG),
     Reply(NONCE, Verdict.REFUSED, b"p" * 32, b"full", TAG),
 ]
 
@@ -31,7 +31,7 @@ def test_the_envelope_is_frozen_and_later_versions_may_add_to_it():
     [
         bytes(Beacon(KEY, 0, b"")),
         bytes(Beacon(KEY, 1, bytes(513))),
-        bytes(Knock(KEY, NONCE, b"", b"", bytes(257), TAG)),
+        bytes(KnockDatagram(KEY, NONCE, b"", b"", bytes(257), TAG)),
         bytes(Query()) + bytes(1001),
     ],
     ids=["port", "notice", "greeting", "size"],

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from p2pcats.net.addresses import DISCOVERY_PORTS, STATION_PORTS
+from p2pcats.net.addresses import DISCOVERY_PORTS, ENDPOINT_PORTS
 from tests.lan import P2PCATS, Lan
 from tests.net.node import Node, eventually
 
@@ -101,17 +101,17 @@ def test_two_copies_on_a_machine_with_no_network_play_even_without_broadcast(hos
 
 def test_taken_ports_fall_back_to_the_next(hosts):
     for host in hosts:
-        run_script(host, SQUATTER, "SOCK_DGRAM", DISCOVERY_PORTS[0], STATION_PORTS[0])
-        run_script(host, SQUATTER, "SOCK_STREAM", STATION_PORTS[1])
+        run_script(host, SQUATTER, "SOCK_DGRAM", DISCOVERY_PORTS[0], ENDPOINT_PORTS[0])
+        run_script(host, SQUATTER, "SOCK_STREAM", ENDPOINT_PORTS[1])
     ann, bo = map(Node, hosts)
-    assert ann.port() == bo.port() == STATION_PORTS[2]
+    assert ann.port() == bo.port() == ENDPOINT_PORTS[2]
     play(ann, bo)
 
 
 def test_a_table_is_found_when_every_usual_port_is_taken(hosts):
-    run_script(hosts[0], SQUATTER, "SOCK_DGRAM", *DISCOVERY_PORTS, *STATION_PORTS)
+    run_script(hosts[0], SQUATTER, "SOCK_DGRAM", *DISCOVERY_PORTS, *ENDPOINT_PORTS)
     ann, bo = map(Node, hosts)
-    assert ann.port() not in STATION_PORTS
+    assert ann.port() not in ENDPOINT_PORTS
     assert "discovery ports are taken" in ann.trouble()
     play(ann, bo)
 
@@ -120,7 +120,7 @@ def test_a_firewalled_laptop_joins_by_the_second_address_of_a_table(hosts):
     hosts[0].ip("address add 10.77.0.50/24 dev eth0")
     hosts[1].block_incoming()
     # Off the first port, the table cannot be found by asking the neighbours.
-    run_script(hosts[0], SQUATTER, "SOCK_DGRAM", STATION_PORTS[0])
+    run_script(hosts[0], SQUATTER, "SOCK_DGRAM", ENDPOINT_PORTS[0])
     ann, bo = map(Node, hosts)
     ann.sees(bo)
     assert ann.key() not in bo.sightings()
@@ -131,7 +131,7 @@ def test_a_firewalled_laptop_joins_by_the_second_address_of_a_table(hosts):
 
 def test_only_a_firewalled_laptop_asks_its_neighbours_one_by_one(hosts):
     hosts[0].move_to("10.77.0.5")
-    hosts[0].filter(f"ip saddr {hosts[1].address} udp dport {STATION_PORTS[0]} counter")
+    hosts[0].filter(f"ip saddr {hosts[1].address} udp dport {ENDPOINT_PORTS[0]} counter")
     Node(hosts[1]).port()
     time.sleep(4)
     assert "packets 0 " in hosts[0].run("nft", "list", "ruleset")

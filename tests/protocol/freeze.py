@@ -208,7 +208,7 @@ def happy_game_with_everything():
             return greedy_move(view) if reshuffled else rng.choice([moves[0], *[moves[-1]] * 5])
 
         table = Table.together("happy", 3, seed, mostly_cats_at_first).run()
-        history = table.referee.course.state.history
+        history = table.referee.dealer.state.history
         seen = {type(event) for event in history} | {
             getattr(event, field, None) for event in history for field in ("face", "kind")
         }

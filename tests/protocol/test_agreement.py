@@ -35,7 +35,7 @@ DROPS = {
 
 def dropped(table, moment, leavers):
     referee, node = table.referee, table.nodes[0]
-    table.run(until=lambda: moment(referee.course.state, referee.call.body))
+    table.run(until=lambda: moment(referee.dealer.state, referee.request.body))
     assert not referee.over
     drops = [s.drop(referee, leavers) for n, s in node.seats.items() if n not in leavers]
     for drop in drops:
@@ -63,7 +63,7 @@ def test_both_verifiers_forget_a_move_that_no_stayer_had_seen_on_signing():
     with remembered_proofs():
         table = Table.together("trophy", 3, SEED, starter=2)
         referee, seats = table.referee, table.nodes[0].seats
-        table.run(until=lambda: referee.call.body is messages.Play)
+        table.run(until=lambda: referee.request.body is messages.Play)
         late = [seats[2].choose(referee, Knock()), *(seats[n].drop(referee, (2,)) for n in (0, 1))]
         as_it_came = sealed(write_record(referee)[:-32] + framed(m.signed.raw for m in late))
         assert all(referee.receive(message) for message in late)

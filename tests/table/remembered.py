@@ -14,11 +14,11 @@ from p2pcats.table import messages
 def _remembering(function):
     cached = lru_cache(maxsize=512)(function)
 
-    def call(context, key, cards, *rest):
+    def request(context, key, cards, *rest):
         result = cached(context, key, tuple(cards), *rest)
         return type(result)(result)  # a copy, where the caller could change it
 
-    return call
+    return request
 
 
 _PROOFS = {

@@ -109,7 +109,7 @@ class Simulation:
             for laptop in self._running() if idle else ():
                 self._tick(laptop)
                 if self.gone and laptop is not self.gone:
-                    playing = laptop.node.referee.course.state.seats
+                    playing = laptop.node.referee.dealer.state.seats
                     laptop.node.vote(s.number for s in self.gone.seats if s.number in playing)
 
     def _knowledge(self):
@@ -170,7 +170,7 @@ class Simulation:
     def _vote_rashly(self, laptop):
         """Most of the table votes, at slightly different moments, on someone who is still there."""
         referee = laptop.node.referee
-        suspects = referee.awaited() if self.rng.random() < 0.5 else referee.course.state.seats
+        suspects = referee.awaited() if self.rng.random() < 0.5 else referee.dealer.state.seats
         leavers = self.rng.sample(suspects, min(len(suspects), self.rng.choice([0, 1, 1, 1, 2])))
         for voter in self._running():
             if self.rng.random() < 0.8:
@@ -182,7 +182,7 @@ class Simulation:
     def _judge(self):
         referees = [laptop.node.referee for laptop in self.laptops]
         assert not any(referee.blame for referee in referees), "somebody was blamed"
-        results = {(r.digest, r.course.state.scores()) for r in referees if r.finished}
+        results = {(r.digest, r.dealer.state.scores()) for r in referees if r.finished}
         assert len(results) <= 1, "there are two results"
         present = [laptop.node.referee for laptop in self.laptops if laptop is not self.gone]
         if not all(referee.finished for referee in present):

@@ -9,7 +9,7 @@ from p2pcats.table.record import read_record, write_record
 from tests.tables import Table
 
 
-def stalled(game, players, *leavers, when=lambda referee: referee.course.tally.moves >= 3):
+def stalled(game, players, *leavers, when=lambda referee: referee.dealer.tally.moves >= 3):
     table = Table.apart(game, players)
     table.run(until=lambda: when(table.referee))
     table.absent = set(leavers)
@@ -58,7 +58,7 @@ def test_a_vote_can_be_withdrawn():
 def test_those_who_stay_must_be_two_and_a_majority(players, leavers):
     stayers = range(players - len(leavers))
     table = vote(stalled("happy", players, *leavers), stayers, leavers)
-    assert (table.referee.course.epoch, table.referee.over) == (0, False)
+    assert (table.referee.dealer.epoch, table.referee.over) == (0, False)
 
 
 def test_two_can_leave_a_table_of_five_together():
@@ -68,7 +68,7 @@ def test_two_can_leave_a_table_of_five_together():
 
 def test_a_withheld_last_signature_changes_no_score():
     table = Table.apart("trophy", 3)
-    table.run(until=lambda: table.nodes[2].referee.call.body is messages.Result)
+    table.run(until=lambda: table.nodes[2].referee.request.body is messages.Result)
     table.cut = {(2, 0), (2, 1)}
     table.exchange()
     before = Outcome.of(table.run().referee)

@@ -30,7 +30,7 @@ def told(name):
 @pytest.mark.parametrize("name", FAIR)
 def test_every_step_shuffle_and_shown_card_is_told(name):
     referee, text, steps = told(name)
-    tally = referee.course.tally
+    tally = referee.dealer.tally
     assert len(steps) == len(referee.steps)
     assert text.count("[proved to be the same cards]") == tally.shuffles
     assert text.count("This is now deck") == tally.decks
@@ -62,7 +62,7 @@ def test_every_shown_card_points_back_at_the_deal_that_gave_it(name):
 def test_the_numbers_that_it_gives_are_those_that_the_die_showed(name):
     referee, _, steps = told(name)
     picked = [re.search(r"number (\d) of 6", s)[1] for s in steps if s.startswith(": a roll")]
-    rolls = [event.face for event in referee.course.state.history if hasattr(event, "face")]
+    rolls = [event.face for event in referee.dealer.state.history if hasattr(event, "face")]
     assert [DIE[int(number) - 1] for number in picked] == rolls
 
 

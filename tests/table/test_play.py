@@ -7,7 +7,7 @@ import pytest
 from p2pcats import fair
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.needs import Random, Shuffle
-from p2pcats.table.course import Course
+from p2pcats.table.dealer import CryptoDealer
 from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.repair import Peer
@@ -17,21 +17,21 @@ from tests.tables import TABLES, Table, link, make_seats
 
 def overhear_chance(monkeypatch, seats):
     """Return a list that fills with the numbers that make the in-memory dealer do the same."""
-    numbers, answer = [], Course._answer
+    numbers, answer = [], CryptoDealer._answer
 
-    def overheard(course, need):
-        outcome = yield from answer(course, need)
+    def overheard(dealer, need):
+        outcome = yield from answer(dealer, need)
         if isinstance(need, Random):
             numbers.extend((n + 0.5) / top for n, top in zip(outcome, need.bounds, strict=True))
         elif isinstance(need, Shuffle):
-            deck = course._piles[need.deck].cards
+            deck = dealer._piles[need.deck].cards
             for seat in seats:
                 deck = [seat._key.unmask(card) for card in deck]
             faces = [fair.face_of(card, need.faces) for card in deck]
             numbers.extend(faces.index(face) / len(faces) for face in need.faces)
         return outcome
 
-    monkeypatch.setattr(Course, "_answer", overheard)
+    monkeypatch.setattr(CryptoDealer, "_answer", overheard)
     return numbers
 
 
@@ -95,7 +95,7 @@ def test_a_seat_restarted_from_any_point_of_its_disk_says_what_it_said_before(na
 
 def test_a_restarted_seat_signs_nothing_until_it_has_heard_what_another_holds():
     table = Table.apart("trophy", 2, starter=0)
-    table.run(until=lambda: table.referee.course.tally.moves == 3)
+    table.run(until=lambda: table.referee.dealer.tally.moves == 3)
     forgetful = Node(table.terms, list(table.nodes[0].seats.values()), lambda entries: None)
     forgetful.restore(table.disks[0][:6])
     assert not forgetful.advance()

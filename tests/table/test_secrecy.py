@@ -56,9 +56,9 @@ def shares_in(message):
 
 def secret_cards(referee):
     """The honest seat's face-down cards, and all that lie undrawn in a deck."""
-    course = referee.course
-    undrawn = [card for pile in course._piles.values() for card in pile.cards[pile.drawn :]]
-    held = [course.slots[slot].card for slot in course.state.face_down(HONEST)]
+    dealer = referee.dealer
+    undrawn = [card for pile in dealer._piles.values() for card in pile.cards[pile.drawn :]]
+    held = [dealer.slots[slot].card for slot in dealer.state.face_down(HONEST)]
     return held, undrawn
 
 
@@ -83,26 +83,26 @@ def test_at_every_step_the_others_lack_a_share_of_my_cards_and_of_the_pile(game,
 
     node._on_step = look
     if dropping:
-        table.run(until=lambda: table.referee.course.tally.moves >= 4)
+        table.run(until=lambda: table.referee.dealer.tally.moves >= 4)
         table.absent = {2}
         table.run()
         for each in table.nodes[:2]:
             each.vote([2])
     assert table.run().referee.finished
-    assert table.referee.course.epoch == dropping
+    assert table.referee.dealer.epoch == dropping
     assert len(checked) >= 6
 
 
 def test_the_others_can_read_a_card_once_it_is_played_and_no_sooner():
     table = Table.apart("trophy", 3, choose=lambda view: view.legal_moves[1], starter=HONEST)
     referee, coalition = table.referee, Coalition(table)
-    table.run(until=lambda: referee.course.slots)
+    table.run(until=lambda: referee.dealer.slots)
     deck = read_deck(referee.steps[3].messages[0].body(messages.Mix).deck, 55)
     mine = deck[:9]
     assert [coalition.face(card, range(3)) for card in mine] == [None] * 9
 
-    table.run(until=lambda: referee.course.tally.moves)
-    given = referee.course.state.history[-1].move.give
+    table.run(until=lambda: referee.dealer.tally.moves)
+    given = referee.dealer.state.history[-1].move.give
     assert {coalition.face(card, range(3)) for card in mine} == {None, given}
 
     table.run()
@@ -124,7 +124,7 @@ def test_no_share_is_asked_for_until_every_seat_has_shuffled():
 
 def test_a_cats_commitment_looks_like_any_other():
     table = Table.together("happy", 3)
-    referee = table.run(until=lambda: table.referee.call.body is messages.Commit).referee
+    referee = table.run(until=lambda: table.referee.request.body is messages.Commit).referee
     seat = table.nodes[0].seats[HONEST]
     moves = seat.view(referee).legal_moves
     said = [seat.choose(referee, move) for move in moves]
@@ -148,9 +148,9 @@ def others(table):
 
 def test_a_record_holds_no_secret_and_no_value_that_was_never_due():
     table = Table.together("happy", 3).run()
-    data, course = write_record(table.referee), table.referee.course
+    data, dealer = write_record(table.referee), table.referee.dealer
     for number, seat in table.nodes[0].seats.items():
-        last, unused = (course.chance_context(number, 0, course.draw + n) for n in (-1, 0))
+        last, unused = (dealer.chance_context(number, 0, dealer.draw + n) for n in (-1, 0))
         assert seat._value(last) in data
         for secret in (seat._secret, seat._key._x.to_bytes(SIZE, "little"), seat._value(unused)):
             assert secret not in data

@@ -31,7 +31,7 @@ def answers(needs, honest, sample):
     seats = list(SEATS)
     seats[honest] = Seat(honest, seats[honest].identity, fair.digest("sample", sample))
     referee, told = Referee(TERMS), []
-    state = referee.course.state
+    state = referee.dealer.state
 
     def then(state, outcome):
         told.append(outcome)

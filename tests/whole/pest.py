@@ -57,7 +57,7 @@ async def main():
         [table] = await nearby.find(None, to_play=False, private=False, tell=print)
     await line.enter(table, Greeting("watch", "Pest"), None, print)
     for sighting in table.sightings:
-        line.station.keep(sighting.key, sighting.address)
+        line.endpoint.keep(sighting.key, sighting.address)
     udp = socket.socket(type=socket.SOCK_DGRAM)
     udp.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
     udp.setblocking(False)
@@ -72,7 +72,7 @@ async def main():
                 continue
             # Past the station, which would refuse to send some of these.
             for frame in pest.frames():
-                line.station._links[sighting.key].send(frame)
+                line.endpoint._links[sighting.key].send(frame)
                 sent += len(frame)
             for datagram in pest.datagrams(table):
                 for address in (sighting.address, ("10.77.0.255", DISCOVERY_PORTS[0])):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from p2pcats.app.scene import Outcome, Tally, proved
+from p2pcats.app.scene import Outcome, ProofCounts, proved
 from p2pcats.games import Game
 from p2pcats.games.rules import Rules
 from p2pcats.text import counted
@@ -50,14 +50,14 @@ def rules(game: Game, house: Rules, players: int) -> list[Text]:
     return [*_spaced([*extra, *game.rulebook(house)]), [(ink.QUIET, keys)]]
 
 
-def status(tally: Tally, players: int) -> str:
+def status(tally: ProofCounts, players: int) -> str:
     shuffled = f"✓ shuffled by {'both' if players == 2 else f'all {players}'} · " * bool(
         tally.decks
     )
     return f"{shuffled}{counted(tally.proofs, 'proof')} checked"
 
 
-def fairness(tally: Tally, words: str | None) -> list[Text]:
+def fairness(tally: ProofCounts, words: str | None) -> list[Text]:
     checked = [f"✓ {line}" for line in proved(tally)] or ["Nothing has been dealt yet."]
     page = [*_spaced(_WHY_FAIR), [(ink.ACCENT, "Checked in this game")], *checked]
     if words:

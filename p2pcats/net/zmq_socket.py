@@ -16,7 +16,7 @@ _EVENTS, _POLLIN = int(zmq.EVENTS), int(zmq.POLLIN)
 _LAST, _MORE = int(zmq.DONTWAIT), int(zmq.DONTWAIT | zmq.SNDMORE)
 
 
-class Pump:
+class ZmqSocket:
     def __init__(
         self, socket: zmq.Socket[bytes], on_message: Callable[[list[zmq.Frame]], None]
     ) -> None:

@@ -8,45 +8,45 @@ from ipaddress import IPv4Network
 import pytest
 
 from p2pcats.errors import Problem
-from p2pcats.net import radio, scout, udp
+from p2pcats.net import discovery, interfaces, udp
 from p2pcats.net.addresses import Interface
 from p2pcats.net.datagrams import MAGIC, Beacon, Query
-from p2pcats.net.scout import Scout, Sighting
+from p2pcats.net.discovery import Discovery, SeenBeacon
 from tests.net.loopback import LOOPBACK, Player, closing, on_a_loop, until
 
 
 def watch():
     seen = []
-    looking = closing(Scout(LOOPBACK, seen.append))
+    looking = closing(Discovery(LOOPBACK, seen.append))
     looking.open()
     return looking, seen
 
 
 def test_the_first_screen_does_not_wait_for_zeromq_or_spake2():
-    code = "import sys, p2pcats.net.scout; print({'zmq', 'spake2', 'nacl'} & set(sys.modules))"
+    code = "import sys, p2pcats.net.discovery; print({'zmq', 'spake2', 'nacl'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 @on_a_loop
 async def test_the_first_query_finds_an_open_table_but_not_a_silent_one(monkeypatch):
-    monkeypatch.setattr(scout, "QUERY_EVERY", 1000)
+    monkeypatch.setattr(discovery, "QUERY_EVERY", 1000)
     monkeypatch.setattr(Player, "_announce", lambda self: None)
     silent, ann = Player(), Player()
     ann.notice = b"open"
     _, seen = watch()
-    await until(lambda: Sighting(ann.key, (LOOPBACK, ann.port), b"open") in seen)
+    await until(lambda: SeenBeacon(ann.key, (LOOPBACK, ann.port), b"open") in seen)
     assert silent.key not in {sighting.key for sighting in seen}
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="its loopback carries no broadcasts")
 @on_a_loop
 async def test_a_new_notice_is_announced_at_once(monkeypatch):
-    monkeypatch.setattr(scout, "QUERY_EVERY", 1000)
+    monkeypatch.setattr(discovery, "QUERY_EVERY", 1000)
     monkeypatch.setattr(Player, "_tick", lambda self, whole: None)
     _, seen = watch()
     ann = Player()
     ann.notice = b"fresh"
-    await until(lambda: Sighting(ann.key, (LOOPBACK, ann.port), b"fresh") in seen)
+    await until(lambda: SeenBeacon(ann.key, (LOOPBACK, ann.port), b"fresh") in seen)
 
 
 @on_a_loop
@@ -66,7 +66,7 @@ async def test_a_bad_name_or_port_is_a_problem(monkeypatch):
 
 @on_a_loop
 async def test_an_interface_that_is_missing_is_trouble_but_no_failure():
-    looking = closing(Scout("198.51.100.77", print))
+    looking = closing(Discovery("198.51.100.77", print))
     looking.open()
     assert "No interface has the address 198.51.100.77" in looking.trouble()[0]
 
@@ -81,9 +81,9 @@ async def test_the_macos_setting_is_named_when_it_denies_the_network(monkeypatch
             raise OSError(65, "No route to host")
 
     wifi = Interface("en0", "198.51.100.77", IPv4Network("198.51.100.0/24"))
-    monkeypatch.setattr(radio, "list_interfaces", lambda only: [wifi])
+    monkeypatch.setattr(interfaces, "list_interfaces", lambda only: [wifi])
     monkeypatch.setattr(socket, "socket", Denied)
-    looking = closing(Scout(None, print))
+    looking = closing(Discovery(None, print))
     looking.open()
     assert "Privacy & Security > Local Network" in looking.trouble()[0]
 

@@ -26,7 +26,7 @@ class Foul(Exception):
 
 
 @dataclass(frozen=True)
-class Call:
+class StepRequest:
     """What one step asks for."""
 
     body: type[Body]
@@ -47,7 +47,7 @@ class Held:
 
 
 @dataclass
-class Tally:
+class ProofCounts:
     """How much has been proved."""
 
     proofs: int = 0
@@ -70,18 +70,18 @@ class _Pile:
 
 T = TypeVar("T")
 # Yields each call, and is sent what the checks learnt, by seat in seat order.
-Steps: TypeAlias = Generator[Call, dict[int, Any], T]
+Steps: TypeAlias = Generator[StepRequest, dict[int, Any], T]
 _Played: TypeAlias = tuple[Move, dict[int, int]]  # and the faces of the slots that it opened
 
 
-class Course:
+class CryptoDealer:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self.state = terms.start()
         self.epoch = 0
         #: The number of the next random draw, counted from 0 in each epoch.
         self.draw = 0
-        self.tally = Tally()
+        self.tally = ProofCounts()
         self.slots: dict[int, Held] = {}
         #: Every slot that has been turned face up, with its face, in that order.
         self.shown: list[tuple[int, int]] = []
@@ -96,7 +96,7 @@ class Course:
             fair.check_deck_key(context, body.public, body.proof)
             return body
 
-        said = yield Call(messages.Key, self.state.seats, check)
+        said = yield StepRequest(messages.Key, self.state.seats, check)
         self._keys = {seat: body.public for seat, body in said.items()}
         self._commitments = {seat: body.commitment for seat, body in said.items()}
         self.tally.proofs += len(said)
@@ -131,7 +131,7 @@ class Course:
             if body.scores != self.state.scores():
                 raise Foul("it gives scores that the game did not produce")
 
-        yield Call(messages.Result, self.state.seats, check)
+        yield StepRequest(messages.Result, self.state.seats, check)
 
     def _answer(self, need: Need) -> Steps[object]:
         match need:
@@ -157,7 +157,7 @@ class Course:
             return fair.check_shuffle(context, self.deck_key(), deck, body.deck, body.proof)
 
         for seat in self.state.seats:
-            deck = (yield Call(messages.Mix, (seat,), check, {seat: deck}))[seat]
+            deck = (yield StepRequest(messages.Mix, (seat,), check, {seat: deck}))[seat]
             self.tally.shuffles += 1
             self.tally.proofs += 1
         self._piles[need.deck] = _Pile(need, self.tally.decks, deck)
@@ -213,7 +213,7 @@ class Course:
             key = self._keys[seat]
             return fair.check_shares(context, key, asked[seat], body.shares, body.proof)
 
-        said = yield Call(messages.Shares, tuple(asked), check, asked)
+        said = yield StepRequest(messages.Shares, tuple(asked), check, asked)
         for seat, shares in said.items():
             for name, share in zip(due[seat], shares, strict=True):
                 cards[name] = fair.unmasked(cards[name], share)
@@ -230,7 +230,7 @@ class Course:
                 raise Foul("its random value is not the one committed to")
             return body
 
-        said = yield Call(messages.Chance, self.state.seats, check)
+        said = yield StepRequest(messages.Chance, self.state.seats, check)
         self._commitments = {seat: body.commitment for seat, body in said.items()}
         self.draw += 1
         self.tally.draws += 1
@@ -240,7 +240,7 @@ class Course:
     # Moves.
 
     def _turn(self, need: Turn) -> Steps[Move]:
-        said = yield Call(messages.Play, (need.seat,), self._check_move)
+        said = yield StepRequest(messages.Play, (need.seat,), self._check_move)
         return self._turn_over(said)[need.seat]
 
     def _together(self, need: Together) -> Steps[dict[int, Move]]:
@@ -253,8 +253,8 @@ class Course:
                 raise Foul("its move is not the one committed to")
             return self._check_move(seat, context, body)
 
-        self.sealed_moves = yield Call(messages.Commit, need.seats, note)
-        said = yield Call(messages.Reveal, need.seats, check)
+        self.sealed_moves = yield StepRequest(messages.Commit, need.seats, note)
+        said = yield StepRequest(messages.Reveal, need.seats, check)
         self.sealed_moves = {}
         self.tally.committed += len(said)
         self.tally.proofs += len(said)

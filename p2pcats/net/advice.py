@@ -1,38 +1,38 @@
 """What to tell someone who sees no one."""
 
-from p2pcats.net.addresses import DISCOVERY_PORTS, STATION_PORTS
-from p2pcats.net.radio import Radio
+from p2pcats.net.addresses import DISCOVERY_PORTS, ENDPOINT_PORTS
+from p2pcats.net.interfaces import UdpInterfaces
 
 # EHOSTUNREACH on macOS. No socket call gives this number on Linux or Windows.
 _MACOS_DENIED = 65
 
 
-def explain(radio: Radio, port: int | None = None) -> list[str]:
+def explain(network: UdpInterfaces, port: int | None = None) -> list[str]:
     """Return what is known to be wrong, then what is likely, then the ports to allow."""
-    return [*faults(radio), *likely_causes(), ports_used(port)]
+    return [*faults(network), *likely_causes(), ports_used(port)]
 
 
-def faults(radio: Radio) -> list[str]:
+def faults(network: UdpInterfaces) -> list[str]:
     """Return what this machine has seen go wrong."""
-    outward = [each for each in radio.interfaces if not each.loopback]
-    errors = {each: radio.errors[each] for each in outward if each in radio.errors}
+    outward = [each for each in network.interfaces if not each.loopback]
+    errors = {each: network.errors[each] for each in outward if each in network.errors}
     found = []
     if any(error.errno == _MACOS_DENIED for error in errors.values()):
         found.append(
             "macOS is denying access to the local network. Turn on your terminal under System "
             "Settings > Privacy & Security > Local Network, then restart the terminal."
         )
-    if radio.only and not radio.interfaces:
-        found.append(f"No interface has the address {radio.only}. Try without --interface.")
-    elif radio.only and not outward:
-        found.append(f"--interface {radio.only} reaches only this machine.")
+    if network.only and not network.interfaces:
+        found.append(f"No interface has the address {network.only}. Try without --interface.")
+    elif network.only and not outward:
+        found.append(f"--interface {network.only} reaches only this machine.")
     elif not outward:
         found.append("This machine is on no network. Join the same Wi-Fi as the other players.")
     found += [
         f"Nothing can be sent on {each.name} ({each.ip}): {error.strerror}."
         for each, error in errors.items()
     ]
-    if radio.interfaces and radio.discovery_port is None:
+    if network.interfaces and network.discovery_port is None:
         found.append("The discovery ports are taken or reserved, so broadcasts are not heard here.")
     return found
 
@@ -48,5 +48,5 @@ def likely_causes() -> list[str]:
 
 def ports_used(port: int | None = None) -> str:
     first, second = DISCOVERY_PORTS
-    own = port or f"{STATION_PORTS[0]}-{STATION_PORTS[-1]}"
+    own = port or f"{ENDPOINT_PORTS[0]}-{ENDPOINT_PORTS[-1]}"
     return f"Ports used: UDP {first} and {second} to find tables, TCP and UDP {own} to play."

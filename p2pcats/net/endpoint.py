@@ -10,24 +10,24 @@ from collections.abc import Callable
 from nacl.bindings import crypto_scalarmult_base
 
 from p2pcats.errors import Problem
-from p2pcats.net.addresses import STATION_PORTS, Address, is_ip
-from p2pcats.net.bucket import Bucket
+from p2pcats.net.addresses import ENDPOINT_PORTS, Address, is_ip
+from p2pcats.net.admission import AdmissionClient, AdmissionServer, NoAnswer, OnKnock
+from p2pcats.net.advice import explain, faults
+from p2pcats.net.curve_sockets import LINGER, CurveSockets
 from p2pcats.net.datagrams import (
     KEY_SIZE,
     MAX_NOTICE,
     Beacon,
     Datagram,
-    Knock,
+    KnockDatagram,
     Query,
     Reply,
     Verdict,
 )
-from p2pcats.net.door import Door, NoAnswer, OnKnock, Visit
+from p2pcats.net.discovery import SeenBeacon
+from p2pcats.net.interfaces import UdpInterfaces
 from p2pcats.net.link import MAX_FRAME, Link
-from p2pcats.net.radio import Radio
-from p2pcats.net.scout import Sighting
-from p2pcats.net.switchboard import LINGER, Switchboard
-from p2pcats.net.trouble import explain, faults
+from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.net.udp import Udp
 
 __all__ = ["MAX_FRAME", "Station"]
@@ -37,10 +37,10 @@ KNOCK_EVERY = 0.25
 KNOCK_PATIENCE = 5.0
 # Silence is checked at every tick; pings and beacons go out at every other.
 _TICK = 0.5
-_SPARE_PORTS = range(STATION_PORTS.stop, 49152)
+_SPARE_PORTS = range(ENDPOINT_PORTS.stop, 49152)
 
 
-class Station:
+class Endpoint:
     """Keys can be admitted and kept once it is open. After `close`, such calls do nothing."""
 
     def __init__(
@@ -63,45 +63,45 @@ class Station:
         self._preferred = prefer
         self._on_frame = on_frame
         self._notice: bytes | None = None
-        self._radio = Radio(interface, self._hear)
-        self._answers = Bucket(ANSWERS_PER_SECOND, ANSWERS_PER_SECOND)
-        self._door = Door(secret, self.key, on_knock)
-        self._door.code = code
-        self._visits: dict[Visit, asyncio.Queue[Reply]] = {}
+        self._network = UdpInterfaces(interface, self._hear)
+        self._answers = TokenBucket(ANSWERS_PER_SECOND, ANSWERS_PER_SECOND)
+        self._admission = AdmissionServer(secret, self.key, on_knock)
+        self._admission.code = code
+        self._requests: dict[AdmissionClient, asyncio.Queue[Reply]] = {}
         self._links: dict[bytes, Link] = {}
-        self._switchboard: Switchboard | None = None
+        self._sockets: CurveSockets | None = None
         self._timer: asyncio.TimerHandle | None = None
         #: Called twice a second, and told if pings are due. What is sent then takes their place.
         self.on_tick: Callable[[bool], None] = lambda whole: None
 
     def open(self) -> None:
-        switchboard = Switchboard(self._secret, self.key, self._radio.only, self._links)
+        sockets = CurveSockets(self._secret, self.key, self._network.only, self._links)
         try:
-            self.port = self._claim_port(switchboard)
+            self.port = self._claim_port(sockets)
         except Problem:
-            self._radio.close()
-            switchboard.abandon()
+            self._network.close()
+            sockets.abandon()
             raise
-        self._switchboard = switchboard
+        self._sockets = sockets
         self._tick(whole=True)
 
     async def close(self) -> None:
         """Leave, after a moment for what is queued to go out."""
-        switchboard, self._switchboard = self._switchboard, None
+        sockets, self._sockets = self._sockets, None
         if self._timer:
             self._timer.cancel()
-        self._radio.close()
-        if switchboard:
-            await switchboard.close()
+        self._network.close()
+        if sockets:
+            await sockets.close()
 
     @property
     def code(self) -> str | None:
         """What a stranger must know to be heard at the door. A new one forgets wrong guesses."""
-        return self._door.code
+        return self._admission.code
 
     @code.setter
     def code(self, code: str | None) -> None:
-        self._door.code = code
+        self._admission.code = code
 
     @property
     def notice(self) -> bytes | None:
@@ -122,8 +122,8 @@ class Station:
             raise ValueError(f"a key is {KEY_SIZE} bytes")
         if not self.port:
             raise RuntimeError("the station has not been opened")
-        if self._switchboard and key != self.key and key not in self._links:
-            self._links[key] = Link(key, self.port, self._switchboard.dial, self._on_frame)
+        if self._sockets and key != self.key and key not in self._links:
+            self._links[key] = Link(key, self.port, self._sockets.dial, self._on_frame)
 
     def keep(self, key: bytes, address: Address | None = None) -> None:
         """Admit `key`, and dial it whenever it is silent. An impossible address is ignored."""
@@ -156,49 +156,49 @@ class Station:
 
     def addresses(self) -> list[Address]:
         """Return where others can reach this station, loopback only if there is nothing else."""
-        interfaces = self._radio.interfaces
+        interfaces = self._network.interfaces
         outward = [each for each in interfaces if not each.loopback]
         return [(each.ip, self.port) for each in outward or interfaces]
 
     def trouble(self) -> list[str]:
         """Return sentences for someone who has heard nobody for a few seconds."""
-        return explain(self._radio, self.port)
+        return explain(self._network, self.port)
 
-    async def knock(self, sighting: Sighting, greeting: bytes, code: str | None) -> None:
+    async def knock(self, sighting: SeenBeacon, greeting: bytes, code: str | None) -> None:
         """Return once let in, keeping a link to the station. Raise `Refused` or `NoAnswer`."""
-        visit = Visit(self._secret, self.key, sighting.key, greeting, code)
-        replies = self._visits[visit] = asyncio.Queue(maxsize=8)
+        request = AdmissionClient(self._secret, self.key, sighting.key, greeting, code)
+        replies = self._requests[request] = asyncio.Queue(maxsize=8)
         try:
             answered = time.monotonic()
             while time.monotonic() - answered < KNOCK_PATIENCE:
-                sent = visit.knock
-                self._radio.send(sent, sighting.address)
+                sent = request.knock
+                self._network.send(sent, sighting.address)
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(KNOCK_EVERY):
-                        while visit.knock is sent:
-                            if visit.hear(await replies.get()):
+                        while request.knock is sent:
+                            if request.hear(await replies.get()):
                                 self.keep(sighting.key, sighting.address)
                                 return
                             answered = time.monotonic()
         finally:
-            del self._visits[visit]
+            del self._requests[request]
         ip, port = sighting.address
         guess = (
             f"It may have closed, or its firewall may block UDP port {port}: "
             "allow that there, or open the table on another laptop."
         )
-        cause = next(iter(faults(self._radio)), guess) if self._radio.errors else guess
+        cause = next(iter(faults(self._network)), guess) if self._network.errors else guess
         raise NoAnswer(f"The table at {ip}:{port} does not answer. {cause}")
 
-    def _claim_port(self, switchboard: Switchboard) -> int:
+    def _claim_port(self, sockets: CurveSockets) -> int:
         if self._demanded is None:
-            ports = [self._preferred or 0, *STATION_PORTS, *random.sample(_SPARE_PORTS, 32)]
+            ports = [self._preferred or 0, *ENDPOINT_PORTS, *random.sample(_SPARE_PORTS, 32)]
         else:
             ports = [self._demanded]
         for port in ports:
-            if 0 < port < 65536 and self._radio.open(port) and switchboard.listen(port):
+            if 0 < port < 65536 and self._network.open(port) and sockets.listen(port):
                 return port
-            self._radio.close()
+            self._network.close()
         if self._demanded is None:
             raise Problem("No network port could be opened. `p2pcats doctor` may say why.")
         raise Problem(f"Port {self._demanded} is taken or not allowed. Pick another, or none.")
@@ -206,7 +206,7 @@ class Station:
     def _tick(self, whole: bool) -> None:
         self._timer = asyncio.get_running_loop().call_later(_TICK, self._tick, not whole)
         if whole:
-            self._radio.refresh()
+            self._network.refresh()
             self._announce()
         self.on_tick(whole)
         for link in self._links.values():
@@ -214,19 +214,21 @@ class Station:
 
     def _announce(self) -> None:
         if self._notice is not None:
-            self._radio.broadcast(Beacon(self.key, self.port, self._notice))
+            self._network.broadcast(Beacon(self.key, self.port, self._notice))
 
     def _hear(self, datagram: Datagram, source: Address, udp: Udp) -> None:
         match datagram:
             case Query() if self._notice is not None and self._answers.take():
-                self._radio.answer(Beacon(self.key, self.port, self._notice), source, udp)
+                self._network.answer(Beacon(self.key, self.port, self._notice), source, udp)
             case Beacon() if link := self._links.get(datagram.key):
                 link.hint((source[0], datagram.port))
-            case Knock() if not udp.shared and (reply := self._door.answer(datagram, source[0])):
+            case KnockDatagram() if not udp.shared and (
+                reply := self._admission.answer(datagram, source[0])
+            ):
                 if reply.verdict is Verdict.ENTER:
                     self.admit(datagram.key)
                 udp.send(reply, source)
             case Reply():
-                for visit, replies in self._visits.items():
-                    if not replies.full() and visit.owns(datagram):
+                for request, replies in self._requests.items():
+                    if not replies.full() and request.owns(datagram):
                         replies.put_nowait(datagram)

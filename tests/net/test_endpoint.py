@@ -11,11 +11,11 @@ import zmq
 from zmq.utils import z85
 
 from p2pcats.errors import Problem
-from p2pcats.net import link, station
-from p2pcats.net.door import NoAnswer, Refused, WrongCode
+from p2pcats.net import endpoint, link
+from p2pcats.net.admission import NoAnswer, Refused, WrongCode
+from p2pcats.net.discovery import SeenBeacon
+from p2pcats.net.endpoint import MAX_FRAME
 from p2pcats.net.link import DATA
-from p2pcats.net.scout import Sighting
-from p2pcats.net.station import MAX_FRAME
 from tests.net.loopback import LOOPBACK, Player, closing, linked, on_a_loop, until
 
 
@@ -234,16 +234,16 @@ async def test_only_the_code_opens_a_private_table():
 
 @on_a_loop
 async def test_a_station_with_another_key_gives_no_answer(monkeypatch):
-    monkeypatch.setattr(station, "KNOCK_PATIENCE", 0.3)
+    monkeypatch.setattr(endpoint, "KNOCK_PATIENCE", 0.3)
     ann, bo = Player(), Player()
     with pytest.raises(NoAnswer, match=f"{ann.port} does not answer"):
-        await bo.knock(Sighting(Player().key, ann.sighting.address, b""), b"", None)
+        await bo.knock(SeenBeacon(Player().key, ann.sighting.address, b""), b"", None)
     assert ann.knocks == []
 
 
 FORGETFUL = """
 import asyncio, gc, os
-from p2pcats.net.station import Station
+from p2pcats.net.endpoint import Station
 
 async def forget():
     Station(os.urandom(32), interface="127.0.0.1", on_frame=print, on_knock=print).open()

@@ -3,7 +3,7 @@
 import time
 
 
-class Bucket:
+class TokenBucket:
     """Allows `burst` units at once, and `rate` units a second in the long run."""
 
     def __init__(self, rate: float, burst: float) -> None:

@@ -16,7 +16,7 @@ from zmq.utils import z85
 from p2pcats.errors import Problem
 from p2pcats.net.addresses import Address
 from p2pcats.net.link import MAX_FRAME, Link
-from p2pcats.net.pump import Pump
+from p2pcats.net.zmq_socket import ZmqSocket
 
 LINGER = 0.3
 QUEUED_FRAMES = 64
@@ -35,10 +35,10 @@ _OPTIONS = {
 }
 
 # pyzmq's finaliser waits for ever if a context is collected in one cycle with its open sockets.
-_OPEN: set["Switchboard"] = set()
+_OPEN: set["CurveSockets"] = set()
 
 
-class Switchboard:
+class CurveSockets:
     def __init__(
         self,
         secret: bytes,
@@ -54,12 +54,12 @@ class Switchboard:
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
         zap = self._context.socket(zmq.REP)
         zap.bind("inproc://zeromq.zap.01")
-        self._zap = Pump(zap, self._authorise)
+        self._zap = ZmqSocket(zap, self._authorise)
         router = self._socket(zmq.ROUTER)
         router.set(zmq.ROUTER_MANDATORY, 1)
         router.set(zmq.CURVE_SERVER, 1)
         router.set(zmq.ZAP_DOMAIN, b"p2pcats")
-        self._listener = Pump(router, self._receive)
+        self._listener = ZmqSocket(router, self._receive)
         _OPEN.add(self)
 
     def listen(self, port: int) -> bool:
@@ -77,7 +77,7 @@ class Switchboard:
 
     def dial(
         self, key: bytes, address: Address, on_message: Callable[[list[zmq.Frame]], None]
-    ) -> Pump | None:
+    ) -> ZmqSocket | None:
         """Return None if no socket can be had just now."""
         try:
             dealer = self._socket(zmq.DEALER)
@@ -87,7 +87,7 @@ class Switchboard:
         dealer.set(zmq.CURVE_SERVERKEY, z85.encode(key))
         source = f"{self._interface}:0;" if self._interface else ""
         dealer.connect(f"tcp://{source}{address[0]}:{address[1]}")
-        return Pump(dealer, on_message)
+        return ZmqSocket(dealer, on_message)
 
     async def close(self) -> None:
         deadline = time.monotonic() + LINGER

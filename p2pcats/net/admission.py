@@ -1,4 +1,4 @@
-"""How a stranger's key gets admitted: a `Visit` knocks until the `Door` has decided.
+"""How a stranger's key gets admitted: a `AdmissionClient` knocks until the `AdmissionServer` has decided.
 
 Neither does any I/O. Every knock holds all that the door needs, so losses need only a retry.
 With a code, the knocker proves it first: the door then counts each guess before it gives
@@ -13,9 +13,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from p2pcats.errors import Problem
-from p2pcats.net.bucket import Bucket
-from p2pcats.net.datagrams import MAX_GREETING, MAX_REASON, NONCE_SIZE, Knock, Reply, Verdict
+from p2pcats.net.datagrams import (
+    MAX_GREETING,
+    MAX_REASON,
+    NONCE_SIZE,
+    KnockDatagram,
+    Reply,
+    Verdict,
+)
 from p2pcats.net.handshake import Exchange, Seal
+from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.net.words import tidy_code
 from p2pcats.text import clean
 
@@ -56,7 +63,7 @@ class _Attempt:
     """The station's proof, once the knocker's was right."""
 
 
-class Door:
+class AdmissionServer:
     def __init__(self, secret: bytes, key: bytes, on_knock: OnKnock) -> None:
         self._secret = secret
         self._key = key
@@ -64,8 +71,8 @@ class Door:
         self._code: str | None = None
         self._attempts: dict[tuple[bytes, bytes], _Attempt] = {}
         self._wrong: Counter[str] = Counter()
-        self._knocks = Bucket(KNOCKS_PER_SECOND, KNOCKS_PER_SECOND / 5)
-        self._exchanges = Bucket(EXCHANGES_PER_SECOND, EXCHANGES_PER_SECOND)
+        self._knocks = TokenBucket(KNOCKS_PER_SECOND, KNOCKS_PER_SECOND / 5)
+        self._exchanges = TokenBucket(EXCHANGES_PER_SECOND, EXCHANGES_PER_SECOND)
 
     @property
     def code(self) -> str | None:
@@ -79,7 +86,7 @@ class Door:
             self._attempts.clear()
             self._wrong.clear()
 
-    def answer(self, knock: Knock, ip: str) -> Reply | None:
+    def answer(self, knock: KnockDatagram, ip: str) -> Reply | None:
         """Return the reply to send, or None if the knock deserves none."""
         if knock.key == self._key or not self._knocks.take():
             return None
@@ -89,7 +96,7 @@ class Door:
             return None
         return seal.tagged(self._decide(knock, ip)) if seal.made(knock) else None
 
-    def _decide(self, knock: Knock, ip: str) -> Reply:
+    def _decide(self, knock: KnockDatagram, ip: str) -> Reply:
         if self._code is None:
             return Reply(knock.nonce, Verdict.NO_CODE_HERE) if knock.share else self._ask(knock)
         if not knock.share:
@@ -119,7 +126,7 @@ class Door:
             return "Too many wrong codes came from this machine. Ask for a new table."
         return None
 
-    def _begin(self, knock: Knock, ip: str, code: str) -> Reply:
+    def _begin(self, knock: KnockDatagram, ip: str, code: str) -> Reply:
         if knock.proof:
             return _refusal(knock, "The table lost track of this attempt to join. Try again.")
         unjudged = sum(each.ip == ip and not each.judged for each in self._attempts.values())
@@ -130,7 +137,7 @@ class Door:
         self._attempts[knock.key, knock.share] = _Attempt(ip, exchange, time.monotonic())
         return Reply(knock.nonce, Verdict.SHARE, detail=exchange.share)
 
-    def _judge(self, attempt: _Attempt, knock: Knock, ip: str) -> None:
+    def _judge(self, attempt: _Attempt, knock: KnockDatagram, ip: str) -> None:
         attempt.judged = True
         proofs = attempt.exchange.finish(knock.share)
         if proofs and hmac.compare_digest(proofs[0], knock.proof):
@@ -138,7 +145,7 @@ class Door:
         else:
             self._wrong[ip] += 1
 
-    def _ask(self, knock: Knock) -> Reply:
+    def _ask(self, knock: KnockDatagram) -> Reply:
         decision = self._on_knock(knock.key, knock.greeting)
         if decision is None:
             return Reply(knock.nonce, Verdict.WAIT)
@@ -147,29 +154,29 @@ class Door:
         return _refusal(knock, decision or "")
 
 
-def _refusal(knock: Knock, reason: str) -> Reply:
+def _refusal(knock: KnockDatagram, reason: str) -> Reply:
     return Reply(knock.nonce, Verdict.REFUSED, detail=clean(reason).encode()[:MAX_REASON])
 
 
-class Visit:
+class AdmissionClient:
     """One attempt to get in. Send `knock` again and again, and pass each reply to `hear`."""
 
     def __init__(
-        self, secret: bytes, key: bytes, station: bytes, greeting: bytes, code: str | None
+        self, secret: bytes, key: bytes, endpoint: bytes, greeting: bytes, code: str | None
     ) -> None:
         if len(greeting) > MAX_GREETING:
             raise ValueError(f"a greeting is at most {MAX_GREETING} bytes")
         try:
-            self._seal = Seal(secret, station)
+            self._seal = Seal(secret, endpoint)
         except ValueError:
             raise Refused("That table announced a key that cannot be real. Pick another.") from None
         self._exchange = (
-            None if code is None else Exchange(tidy_code(code), key, station, knocking=True)
+            None if code is None else Exchange(tidy_code(code), key, endpoint, knocking=True)
         )
         self._expected = b""
         share = self._exchange.share if self._exchange else b""
         nonce = secrets.token_bytes(NONCE_SIZE)
-        self.knock = self._seal.tagged(Knock(key, nonce, share, b"", greeting))
+        self.knock = self._seal.tagged(KnockDatagram(key, nonce, share, b"", greeting))
 
     def owns(self, reply: Reply) -> bool:
         return reply.nonce == self.knock.nonce and self._seal.made(reply)

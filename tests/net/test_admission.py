@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 from nacl.bindings import crypto_scalarmult_base
 
-from p2pcats.net import bucket, door
+from p2pcats.net import admission, rate_limit
+from p2pcats.net.admission import AdmissionClient, AdmissionServer, CodeNeeded, Refused, WrongCode
 from p2pcats.net.datagrams import MIN_REQUEST, Reply, Verdict, parse
-from p2pcats.net.door import CodeNeeded, Door, Refused, Visit, WrongCode
 from p2pcats.net.handshake import Seal
 
 CODE = "otter-banjo-comet"
@@ -23,8 +23,8 @@ BAD_SHARES = [
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(door, "time", clock)
-    monkeypatch.setattr(bucket, "time", clock)
+    monkeypatch.setattr(admission, "time", clock)
+    monkeypatch.setattr(rate_limit, "time", clock)
     return clock
 
 
@@ -35,12 +35,14 @@ class Table:
         self.key = crypto_scalarmult_base(self.secret)
         self.asked = []
         self.decision = True
-        self.door = Door(self.secret, self.key, lambda *k: self.asked.append(k) or self.decision)
+        self.door = AdmissionServer(
+            self.secret, self.key, lambda *k: self.asked.append(k) or self.decision
+        )
         self.door.code = code
 
     def visit(self, code=None):
         secret = os.urandom(32)
-        return Visit(secret, crypto_scalarmult_base(secret), self.key, b"Bo", code)
+        return AdmissionClient(secret, crypto_scalarmult_base(secret), self.key, b"Bo", code)
 
     def seal(self, visit):
         return Seal(self.secret, visit.knock.key)
@@ -120,7 +122,7 @@ def test_a_bystander_can_neither_knock_for_a_key_nor_answer_for_the_station(publ
 
 
 def test_guesses_are_limited_for_each_address_and_retries_are_not_guesses(private):
-    for _ in range(door.GUESSES_PER_ADDRESS):
+    for _ in range(admission.GUESSES_PER_ADDRESS):
         visit = private.visit("wrong")
         private.step(visit)
         for _ in range(2):
@@ -132,7 +134,7 @@ def test_guesses_are_limited_for_each_address_and_retries_are_not_guesses(privat
 
 
 def test_the_total_of_guesses_holds_even_for_exchanges_already_begun(private, monkeypatch):
-    monkeypatch.setattr(door, "GUESSES", 2)
+    monkeypatch.setattr(admission, "GUESSES", 2)
     early = private.visit(CODE)
     private.step(early)
     for ip in ("10.0.0.2", "10.0.0.3"):
@@ -147,7 +149,7 @@ def test_the_total_of_guesses_holds_even_for_exchanges_already_begun(private, mo
 def test_waiting_for_a_person_outlasts_the_life_of_an_attempt(private):
     private.decision = None
     visit = private.visit(CODE)
-    while private.clock.now < 2 * door.ATTEMPT_LIFE:
+    while private.clock.now < 2 * admission.ATTEMPT_LIFE:
         assert not private.step(visit)
     private.decision = True
     assert private.step(visit)
@@ -161,7 +163,7 @@ def test_exchanges_are_rationed_and_abandoned_ones_expire(private):
     assert verdict("10.0.0.2") is Verdict.WAIT
     private.clock.now += 1
     assert (verdict(IP), verdict("10.0.0.2")) == (Verdict.WAIT, Verdict.SHARE)
-    private.clock.now += door.ATTEMPT_LIFE
+    private.clock.now += admission.ATTEMPT_LIFE
     assert verdict(IP) is Verdict.SHARE
 
 
@@ -187,4 +189,4 @@ def test_a_reason_is_cleaned_and_too_small_to_amplify(public):
 
 def test_a_beacon_with_an_impossible_key_cannot_be_knocked_at():
     with pytest.raises(Refused, match="cannot be real"):
-        Visit(os.urandom(32), bytes(32), bytes(32), b"", None)
+        AdmissionClient(os.urandom(32), bytes(32), bytes(32), b"", None)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network
 
 from p2pcats.errors import Problem
-from p2pcats.net.addresses import STATION_PORTS, Address
+from p2pcats.net.addresses import ENDPOINT_PORTS, Address
+from p2pcats.net.advice import explain
 from p2pcats.net.datagrams import Beacon, Datagram, Query
-from p2pcats.net.radio import Radio
-from p2pcats.net.trouble import explain
+from p2pcats.net.interfaces import UdpInterfaces
 from p2pcats.net.udp import Udp
 from p2pcats.text import clean
 
@@ -23,7 +23,7 @@ _ECHO_PATIENCE = 2
 
 
 @dataclass(frozen=True)
-class Sighting:
+class SeenBeacon:
     """A beacon as it was heard. Nothing in it is proved until a link to `key` is up."""
 
     key: bytes
@@ -31,14 +31,14 @@ class Sighting:
     notice: bytes
 
 
-class Scout:
+class Discovery:
     """Reports every beacon, so one table is sighted often, and once for each of its addresses."""
 
-    def __init__(self, interface: str | None, on_sighting: Callable[[Sighting], None]) -> None:
-        self._radio = Radio(interface, self._hear)
+    def __init__(self, interface: str | None, on_sighting: Callable[[SeenBeacon], None]) -> None:
+        self._network = UdpInterfaces(interface, self._hear)
         self._on_sighting = on_sighting
         # macOS has no broadcast on loopback, so this machine's own stations are asked one by one.
-        self._asked: set[Address] = {("127.0.0.1", port) for port in STATION_PORTS}
+        self._asked: set[Address] = {("127.0.0.1", port) for port in ENDPOINT_PORTS}
         self._found: deque[Address] = deque(maxlen=MAX_FOUND)
         self._unechoed: Counter[str] = Counter()  # by our address, broadcasts not heard back
         self._timer: asyncio.TimerHandle | None = None
@@ -49,7 +49,7 @@ class Scout:
     def close(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._radio.close()
+        self._network.close()
 
     async def ask(self, host: str, port: int | None) -> set[str]:
         """From now on also query `host`, at `port` or every station port. Return its addresses."""
@@ -64,34 +64,34 @@ class Scout:
                 f"No machine called {clean(host)!r} was found. Try its IPv4 address, "
                 "which `p2pcats doctor` shows there."
             ) from None
-        ports = STATION_PORTS if port is None else [port]
+        ports = ENDPOINT_PORTS if port is None else [port]
         addresses = {(str(entry[4][0]), each) for entry in found for each in ports}
         self._asked |= addresses
         for address in addresses:
-            self._radio.send(Query(), address)
+            self._network.send(Query(), address)
         return {ip for ip, _ in addresses}
 
     def trouble(self) -> list[str]:
         """Return sentences for someone who has seen nothing for a few seconds."""
-        return explain(self._radio)
+        return explain(self._network)
 
     def _query(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(QUERY_EVERY, self._query)
-        self._radio.refresh()
-        self._radio.broadcast(Query())
+        self._network.refresh()
+        self._network.broadcast(Query())
         for address in {*self._asked, *self._found}:
-            self._radio.send(Query(), address)
+            self._network.send(Query(), address)
         for address in set(self._neighbours()):
             # Most of these are nobody, so a failure says nothing about the interface.
-            self._radio.send_once(Query(), address)
+            self._network.send_once(Query(), address)
 
     def _neighbours(self) -> Iterator[Address]:
         """Whom to ask one by one, where a firewall lets in only the answers of those we asked.
 
         The sign of such a firewall is that even our own broadcasts do not come back.
         """
-        for interface in self._radio.interfaces if self._radio.discovery_port else ():
-            if interface.loopback or not interface.broadcast or interface in self._radio.errors:
+        for interface in self._network.interfaces if self._network.discovery_port else ():
+            if interface.loopback or not interface.broadcast or interface in self._network.errors:
                 continue
             turn = self._unechoed[interface.ip] - _ECHO_PATIENCE
             self._unechoed[interface.ip] += 1
@@ -99,7 +99,7 @@ class Scout:
                 near = IPv4Network((interface.ip, max(interface.network.prefixlen, 24)), False)
                 hosts = list(near.hosts())
                 for place in range(turn * NEIGHBOURS_AT_ONCE, (turn + 1) * NEIGHBOURS_AT_ONCE):
-                    yield str(hosts[place % len(hosts)]), STATION_PORTS[0]
+                    yield str(hosts[place % len(hosts)]), ENDPOINT_PORTS[0]
 
     def _hear(self, datagram: Datagram, source: Address, udp: Udp) -> None:
         if udp.shared:
@@ -107,4 +107,4 @@ class Scout:
         if isinstance(datagram, Beacon):
             if self._unechoed[udp.address[0]] > _ECHO_PATIENCE and source not in self._found:
                 self._found.append(source)
-            self._on_sighting(Sighting(datagram.key, (source[0], datagram.port), datagram.notice))
+            self._on_sighting(SeenBeacon(datagram.key, (source[0], datagram.port), datagram.notice))

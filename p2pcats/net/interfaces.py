@@ -22,7 +22,7 @@ from p2pcats.net.datagrams import Datagram
 from p2pcats.net.udp import OnDatagram, Udp
 
 
-class Radio:
+class UdpInterfaces:
     def __init__(self, only: str | None, on_datagram: OnDatagram) -> None:
         check_interface(only)
         self.only = only
