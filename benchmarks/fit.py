@@ -18,11 +18,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from p2pcats.bots import search
-from p2pcats.bots.greedy import greedy_move
-from p2pcats.bots.search.judge import Judge, Option
-from p2pcats.bots.search.lookahead import JUDGES
-from p2pcats.bots.search.network import SCALE, Network
+from p2pcats.bots.builtin import search
+from p2pcats.bots.builtin.greedy import greedy_move
+from p2pcats.bots.builtin.search.judge import Judge, Option
+from p2pcats.bots.builtin.search.lookahead import JUDGES
+from p2pcats.bots.builtin.search.network import SCALE, Network
 from p2pcats.games import GAMES, Match
 from p2pcats.games.happy import HappyRules
 from p2pcats.games.trophy import TrophyRules

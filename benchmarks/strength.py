@@ -20,8 +20,8 @@ from typing import NamedTuple
 from ismcts import Ismcts
 
 from p2pcats import Bot
-from p2pcats.bots.greedy import Greedy
-from p2pcats.bots.search import Search
+from p2pcats.bots.builtin.greedy import Greedy
+from p2pcats.bots.builtin.search import Search
 from p2pcats.games import GAMES
 
 Thumb = runpy.run_path(str(Path(__file__).parents[1] / "plugins" / "thumb.py"))["Thumb"]

@@ -13,7 +13,7 @@ from typing import Any
 from deal import new_table
 from units import Meter, unit
 
-from p2pcats.bots.greedy import greedy_move
+from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.fair import SigningKey
 from p2pcats.games import Move, View
 from p2pcats.table.node import Node

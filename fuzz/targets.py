@@ -14,7 +14,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from p2pcats.app import packets
-from p2pcats.bots.greedy import greedy_move
+from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.games.rules import BadRules

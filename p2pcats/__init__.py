@@ -4,6 +4,6 @@ The public API is what docs/bot-api.md names. Every other module is private.
 """
 
 from p2pcats.bots.bot import Bot
-from p2pcats.bots.hooks import hookimpl
+from p2pcats.bots.plugins.hooks import hookimpl
 
 __all__ = ["Bot", "hookimpl"]

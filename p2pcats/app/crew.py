@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from p2pcats.app.files import explained
 from p2pcats.app.options import Options
-from p2pcats.bots import spec
-from p2pcats.bots.player import Choice, Player
+from p2pcats.bots.plugins import spec
+from p2pcats.bots.process.table_bot import Choice, TableBot
 from p2pcats.games import View
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ class Crew:
     def __init__(self, options: Options, game: str, players: int, bots: Mapping[int, str]) -> None:
         self.log = options.home.logs / "bots.log"
         self.players = {
-            seat: Player(
+            seat: TableBot(
                 bot,
                 game=game,
                 players=players,

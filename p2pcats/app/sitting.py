@@ -19,7 +19,7 @@ from p2pcats.app.options import Options
 from p2pcats.app.records import keep_record
 from p2pcats.app.scene import Moment, Outcome, Progress, Remark, news
 from p2pcats.app.seating import table_words
-from p2pcats.bots.search import suggest
+from p2pcats.bots.builtin.search import suggest
 from p2pcats.fair import SigningKey
 from p2pcats.games import Event, IllegalMove, Move, View
 from p2pcats.table.referee import may_drop

@@ -9,10 +9,10 @@ from pathlib import Path
 import click
 
 from p2pcats.app.home import Home, load_rules
-from p2pcats.bots.arena import plot, report, spread
+from p2pcats.bots.arena import parallel, plot, report
 from p2pcats.bots.arena.plan import Plan, enter
 from p2pcats.bots.arena.runner import Runner
-from p2pcats.bots.arena.tally import ProofCounts
+from p2pcats.bots.arena.standings import ProofCounts
 from p2pcats.cli import options
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
@@ -88,11 +88,11 @@ def arena(
     if games < plan.fewest_games:
         raise Problem(f"it takes --games {plan.fewest_games} for every one of these bots to play")
     if debug:
-        outcomes = spread.in_process(plan, games, log)
+        outcomes = parallel.in_process(plan, games, log)
     elif cluster:
-        outcomes = spread.on_cluster(plan, games, cluster)
+        outcomes = parallel.on_cluster(plan, games, cluster)
     else:
-        outcomes = spread.on_cores(plan, games, jobs or spread.cores(), log)
+        outcomes = parallel.on_cores(plan, games, jobs or parallel.cores(), log)
     tally = _count(plan, games, outcomes, quiet=debug)
     if tally.games:
         click.echo(json.dumps(tally.as_json()) if as_json else "\n".join(report.results(tally)))
@@ -105,7 +105,7 @@ def arena(
         raise Problem(f"stopped after {tally.games} of {games} games")
 
 
-def _count(plan: Plan, games: int, outcomes: spread.Outcomes, quiet: bool) -> ProofCounts:
+def _count(plan: Plan, games: int, outcomes: parallel.Outcomes, quiet: bool) -> ProofCounts:
     """Tally the games behind a progress bar. Ctrl-C keeps those already played."""
     tally = ProofCounts(plan)
 

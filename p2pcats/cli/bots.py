@@ -11,9 +11,9 @@ import msgspec
 from p2pcats.app.home import Home
 from p2pcats.bots.arena.plan import enter
 from p2pcats.bots.arena.report import command_to_show
-from p2pcats.bots.catalogue import catalogue
 from p2pcats.bots.check import trials
 from p2pcats.bots.faults import Fault
+from p2pcats.bots.plugins.finder import catalogue
 from p2pcats.bots.scaffold import scaffold
 from p2pcats.cli import options
 from p2pcats.errors import Problem

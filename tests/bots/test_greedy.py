@@ -1,6 +1,6 @@
 import random
 
-from p2pcats.bots.greedy import greedy_move
+from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.games import GAMES
 from p2pcats.games.happy import Cat, Discard, Play, Take, Tile
 from p2pcats.games.trophy import Knock, Swap, score

@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from p2pcats.bots.greedy import greedy_move
-from p2pcats.bots.search import Search, suggest
-from p2pcats.bots.search.network import SCALE, Network
+from p2pcats.bots.builtin.greedy import greedy_move
+from p2pcats.bots.builtin.search import Search, suggest
+from p2pcats.bots.builtin.search.network import SCALE, Network
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.happy import Cat, Play, Take, Tile
 from p2pcats.games.trophy import Moved, Swap, score

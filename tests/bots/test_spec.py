@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from p2pcats import Bot
-from p2pcats.bots.spec import arguments, split
+from p2pcats.bots.plugins.spec import arguments, split
 from p2pcats.errors import Problem
 
 

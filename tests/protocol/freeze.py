@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from p2pcats import fair
-from p2pcats.bots.greedy import greedy_move
+from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.fair import group, mix_proof
 from p2pcats.fair.cards import read_deck, write_deck
 from p2pcats.fair.hashing import numbers_below

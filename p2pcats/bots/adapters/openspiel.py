@@ -35,12 +35,12 @@ def state_from(view: View[Any], rng: random.Random) -> pyspiel.State:
     """A state that agrees with `view`, the rest guessed with `rng`. Its `history()` is empty."""
     state = _load(view.game, view.players).new_initial_state()
     own = random.Random(rng.random())
-    state.table = _Table(view.sample(own), own)
+    state.table = _SpielTable(view.sample(own), own)
     return state
 
 
 @dataclass
-class _Table:
+class _SpielTable:
     match: Match
     rng: random.Random
     # The first `told` events as text. Searches ask for it at every node, so it is kept.
@@ -50,7 +50,7 @@ class _Table:
     def __deepcopy__(self, _: object) -> "_Table":
         """OpenSpiel clones a Python state by deep-copying its attributes."""
         rng = copy.copy(self.rng)
-        return _Table(self.match.copy(rng), rng, self.story, self.told)
+        return _SpielTable(self.match.copy(rng), rng, self.story, self.told)
 
     def history(self, view: View[Any]) -> str:
         self.story += "".join([f"{event}\n" for event in view.history[self.told :]])
@@ -58,12 +58,12 @@ class _Table:
         return self.story
 
 
-class _State(pyspiel.State):  # type: ignore[misc]
+class _SpielState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: "_Game") -> None:
         super().__init__(game)
         self.name = game.name
         self.seed = b""
-        self.table: _Table | None = None  # until the seed is whole
+        self.table: _SpielTable | None = None  # until the seed is whole
 
     def current_player(self) -> Any:
         if self.table is None:
@@ -87,7 +87,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
         self.seed += bytes([action])
         if len(self.seed) == _SEED_BYTES:
             rng = random.Random(self.seed)
-            self.table = _Table(GAMES[self.name].match(self.num_players(), rng), rng)
+            self.table = _SpielTable(GAMES[self.name].match(self.num_players(), rng), rng)
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == pyspiel.PlayerId.CHANCE:
@@ -100,10 +100,12 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "_State":
         """Guess afresh all that `player` cannot see, and all later chance."""
-        state: _State = self.get_game().new_initial_state()
+        state: _SpielState = self.get_game().new_initial_state()
         if self.table:
             view, rng = self.table.match.view(player), random.Random(sampler())
-            state.table = _Table(view.sample(rng), rng, self.table.history(view), len(view.history))
+            state.table = _SpielTable(
+                view.sample(rng), rng, self.table.history(view), len(view.history)
+            )
         return state
 
     def __str__(self) -> str:
@@ -121,11 +123,11 @@ class _Observer:
         self.tensor = None if recall else blank
         self.dict = {} if recall else {"observation": blank}
 
-    def set_from(self, state: _State, player: int) -> None:
+    def set_from(self, state: _SpielState, player: int) -> None:
         if self.tensor is not None:
             self.tensor[:] = observe(state.table.match.view(player)) if state.table else 0
 
-    def string_from(self, state: _State, player: int) -> str:
+    def string_from(self, state: _SpielState, player: int) -> str:
         if state.table is None:
             return f"seat {player}"
         view = state.table.match.view(player)
@@ -140,7 +142,7 @@ def _secrets(view: View[Any]) -> str:
     return f"seat {view.seat}: {[each for each in known if each]}"
 
 
-class _Game(pyspiel.Game):  # type: ignore[misc]
+class _SpielGame(pyspiel.Game):  # type: ignore[misc]
     name: ClassVar[str]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
@@ -158,8 +160,8 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_kind(game), info, params or {})
 
-    def new_initial_state(self) -> _State:
-        return _State(self)
+    def new_initial_state(self) -> _SpielState:
+        return _SpielState(self)
 
     def make_py_observer(self, kind: Any = None, params: Any = None) -> _Observer:
         mine = pyspiel.PrivateInfoType.SINGLE_PLAYER
@@ -168,11 +170,11 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         return _Observer(GAMES[self.name], bool(kind and kind.perfect_recall))
 
 
-class _Trophy(_Game):
+class _Trophy(_SpielGame):
     name = "trophy"
 
 
-class _Happy(_Game):
+class _Happy(_SpielGame):
     name = "happy"
 
 

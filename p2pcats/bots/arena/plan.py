@@ -8,14 +8,14 @@ from itertools import combinations
 from math import comb
 from pathlib import Path
 
-from p2pcats.bots import worker
-from p2pcats.bots.catalogue import BUILT_IN, find, probe
-from p2pcats.bots.child import Child
 from p2pcats.bots.debugging import prints_to_stderr
 from p2pcats.bots.faults import BadBot
-from p2pcats.bots.loader import About, survey
-from p2pcats.bots.minder import Answer, Recipe, seated
-from p2pcats.bots.worker import Lost, Worker
+from p2pcats.bots.plugins.finder import BUILT_IN, find, probe
+from p2pcats.bots.plugins.loader import About, survey
+from p2pcats.bots.process import client
+from p2pcats.bots.process.client import BotProcess, Lost
+from p2pcats.bots.process.driver import Answer, BotConfig, seated
+from p2pcats.bots.process.server import BotServer
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Match
 from p2pcats.games.rules import Rules
@@ -26,7 +26,7 @@ MAX_TABLES = 10_000
 @dataclass(frozen=True)
 class Entrant:
     spec: str
-    recipe: Recipe
+    config: BotConfig
     about: About
 
 
@@ -34,18 +34,18 @@ def enter(spec: str, plugins: Path, log: Path, move_time: float, debug: bool = F
     """Find a bot and make one, so that a mistake is reported before any game is played."""
     if debug:
         with prints_to_stderr():
-            recipe, about = find(spec, plugins, survey)
-            seated(recipe, "", move_time, debug)
-        return Entrant(spec, recipe, about)
-    recipe, about = find(spec, plugins, lambda source: probe(source, worker.LOAD_TIME, log))
-    if recipe.source is BUILT_IN and not recipe.options:
-        return Entrant(spec, recipe, about)
-    with Worker(log) as process:
+            config, about = find(spec, plugins, survey)
+            seated(config, "", move_time, debug)
+        return Entrant(spec, config, about)
+    config, about = find(spec, plugins, lambda source: probe(source, client.LOAD_TIME, log))
+    if config.source is BUILT_IN and not config.options:
+        return Entrant(spec, config, about)
+    with BotProcess(log) as process:
         try:
-            process.ask(Answer, worker.LOAD_TIME, Child.seat, recipe, "", move_time)
+            process.ask(Answer, client.LOAD_TIME, BotServer.seat, config, "", move_time)
         except Lost as lost:
             raise BadBot(f"{about.name} could not start: {lost}") from None
-    return Entrant(spec, recipe, about)
+    return Entrant(spec, config, about)
 
 
 @dataclass(frozen=True)

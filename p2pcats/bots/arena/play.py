@@ -8,15 +8,15 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from p2pcats.bots import worker
 from p2pcats.bots.arena.plan import Plan
+from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.bots.faults import Fault
-from p2pcats.bots.greedy import greedy_move
-from p2pcats.bots.minder import Answer, Minder
+from p2pcats.bots.process import client
+from p2pcats.bots.process.driver import Answer, BotDriver
 from p2pcats.games import Match, View
 
 
-class Call(Struct, frozen=True, tag=True):
+class BotCall(Struct, frozen=True, tag=True):
     """A bot is about to be called, for the `count`th time in this game."""
 
     seat: int
@@ -41,7 +41,7 @@ class Showing(Struct, array_like=True):
     first_fault: Fault | None = None
 
 
-class Outcome(Struct, tag=True):
+class GameResult(Struct, tag=True):
     seats: list[Showing]
     #: If asked for, each move's index among the legal ones, with the fault that made it greedy's.
     script: list[tuple[int, str | None]]
@@ -51,14 +51,14 @@ def play(
     plan: Plan,
     number: int,
     bench: Bench,
-    announce: Callable[[Call], None] | None,
+    announce: Callable[[BotCall], None] | None,
     scripted: bool = False,
-) -> Outcome:
+) -> GameResult:
     """Play a game. With nobody to `announce` calls to, it is being debugged and has no limits."""
     _seed_shared_generators(plan.luck(number))
     match, script = plan.match(number), []
     seats = [
-        _Seat(plan, number, seat, bot, bench.get(seat), announce)
+        _SeatedBot(plan, number, seat, bot, bench.get(seat), announce)
         for seat, bot in enumerate(plan.lineup(number))
     ]
     while not match.over:
@@ -66,10 +66,10 @@ def play(
         match.push(match.legal_moves[index])
         if scripted:
             script.append((index, fault.summary if fault else None))
-    return Outcome([seat.finish(match) for seat in seats], script)
+    return GameResult([seat.finish(match) for seat in seats], script)
 
 
-class _Seat:
+class _SeatedBot:
     def __init__(
         self,
         plan: Plan,
@@ -77,20 +77,20 @@ class _Seat:
         seat: int,
         bot: int,
         benched: tuple[int, Fault] | None,
-        announce: Callable[[Call], None] | None,
+        announce: Callable[[BotCall], None] | None,
     ) -> None:
         seed = f"{plan.luck(number)} {seat}"
-        self._minder = Minder(plan.entrants[bot].recipe, seed, plan.move_time, not announce)
+        self._driver = BotDriver(plan.entrants[bot].config, seed, plan.move_time, not announce)
         self._seat = seat
         self._limit = plan.move_time
         self._benched = benched
         self._announce = announce
         self._calls = 0
         self._showing = Showing(bot)
-        self._call(worker.LOAD_TIME, self._minder.start)
+        self._call(client.LOAD_TIME, self._driver.start)
 
     def choose(self, match: Match) -> tuple[int, Fault | None]:
-        answer, seconds = self._call(self._limit, self._minder.choose, match.view(self._seat))
+        answer, seconds = self._call(self._limit, self._driver.choose, match.view(self._seat))
         if seconds is not None:
             self._showing.moves += 1
             self._showing.seconds += seconds
@@ -100,7 +100,7 @@ class _Seat:
         return match.legal_moves.index(greedy_move(match.view(self._seat))), answer.fault
 
     def finish(self, match: Match) -> Showing:
-        self._call(self._limit, self._minder.finish, match.view(self._seat))
+        self._call(self._limit, self._driver.finish, match.view(self._seat))
         self._showing.score = match.scores[self._seat] or 0
         if self._seat in match.winners:
             self._showing.share = 1 / len(match.winners)
@@ -114,13 +114,13 @@ class _Seat:
             answer, seconds = Answer(fault=self._benched[1]), None
         else:
             if self._announce:
-                self._announce(Call(self._seat, self._calls, limit))
+                self._announce(BotCall(self._seat, self._calls, limit))
             began = perf_counter()
             answer = method(*views)
             seconds = perf_counter() - began
             if self._announce and seconds > limit:
                 # Treated as a hang, so that it does not matter whether the kill came first.
-                self._benched = self._calls, Fault(worker.late(limit))
+                self._benched = self._calls, Fault(client.late(limit))
                 answer = Answer(fault=self._benched[1])
         if answer.fault:
             self._showing.faults += 1

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from p2pcats.bots.arena import report
-from p2pcats.bots.arena.tally import Tally
+from p2pcats.bots.arena.standings import Standings
 from p2pcats.errors import Problem
 from p2pcats.text import clean
 
@@ -21,7 +21,7 @@ def check(path: Path) -> None:
         raise Problem(f"cannot plot to {path}: {path.parent} is not a folder that can be written")
 
 
-def draw(tally: Tally, path: Path) -> None:
+def draw(tally: Standings, path: Path) -> None:
     from matplotlib.figure import Figure
 
     standings = report.ranked(tally)[::-1]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from p2pcats.bots.arena.estimate import Estimate
 from p2pcats.bots.arena.plan import Plan
-from p2pcats.bots.arena.play import Outcome
-from p2pcats.bots.arena.tally import Standing, Tally
+from p2pcats.bots.arena.play import GameResult
+from p2pcats.bots.arena.standings import Standing, Standings
 from p2pcats.bots.bot import MOVE_TIME
 from p2pcats.games import GAMES
 from p2pcats.text import clean, counted, listed
@@ -17,20 +17,20 @@ from p2pcats.text import clean, counted, listed
 _HEADINGS = ("bot", "played", "wins", "95%", "score", "95%", "per move", "slowest", "faults")
 
 
-def title(tally: Tally) -> str:
+def title(tally: Standings) -> str:
     plan = tally.plan
     games = counted(tally.games, "game")
     return f"{GAMES[plan.game].title}: {games}, {plan.seats} seats, seed {plan.seed}"
 
 
-def ranked(tally: Tally) -> list[Standing]:
+def ranked(tally: Standings) -> list[Standing]:
     """A league's best first; otherwise in the order given."""
     if not tally.plan.is_league:
         return tally.standings
     return sorted(tally.standings, key=lambda standing: -(standing.wins.mean or 0))
 
 
-def results(tally: Tally) -> Iterator[str]:
+def results(tally: Standings) -> Iterator[str]:
     rows: list[Sequence[str]] = [_HEADINGS]
     for place, each in enumerate(ranked(tally), 1):
         name = f"{place}. " * tally.plan.is_league + clean(each.entrant.spec)
@@ -54,7 +54,7 @@ def results(tally: Tally) -> Iterator[str]:
             yield f"  {first if interval[0] > 0 else second} wins more often."
 
 
-def faults(tally: Tally, rules: Path | None) -> Iterator[str]:
+def faults(tally: Standings, rules: Path | None) -> Iterator[str]:
     for each in tally.standings:
         if each.first_fault:
             number, fault = each.first_fault
@@ -73,7 +73,7 @@ def command_to_show(plan: Plan, number: int, rules: Path | None = None) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def steps(plan: Plan, number: int, outcome: Outcome) -> Iterator[str]:
+def steps(plan: Plan, number: int, outcome: GameResult) -> Iterator[str]:
     """A scripted game, a paragraph for each move: what happened, what the bot saw, what it did."""
     game, match, told = GAMES[plan.game], plan.match(number), 0
     names = [f"{plan.entrants[bot].about.name}({n})" for n, bot in enumerate(plan.lineup(number))]

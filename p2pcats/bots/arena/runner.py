@@ -11,19 +11,19 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Self
 
-from p2pcats.bots import worker
 from p2pcats.bots.arena.plan import Plan
-from p2pcats.bots.arena.play import Bench, Call, Outcome, play
-from p2pcats.bots.child import Child
+from p2pcats.bots.arena.play import Bench, BotCall, GameResult, play
 from p2pcats.bots.debugging import prints_to_stderr
 from p2pcats.bots.faults import Fault
-from p2pcats.bots.minder import Answer, prepared
-from p2pcats.bots.worker import Lost, Worker
+from p2pcats.bots.process import client
+from p2pcats.bots.process.client import BotProcess, Lost
+from p2pcats.bots.process.driver import Answer, prepared
+from p2pcats.bots.process.server import BotServer
 from p2pcats.errors import Problem
 
 _PULSE = 0.2
 _MAX_UNEXPLAINED = 3
-_REPORT: Any = Call | Outcome
+_REPORT: Any = BotCall | GameResult
 
 
 class Runner:
@@ -33,7 +33,7 @@ class Runner:
         self._plan = plan
         self._log = log
         self._debug = debug
-        self._worker: Worker | None = None
+        self._worker: BotProcess | None = None
         self._careful = False
         self._closed = False
         self._spawning = threading.Lock()
@@ -44,11 +44,11 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def play(self, numbers: range, scripted: bool = False) -> list[Outcome]:
+    def play(self, numbers: range, scripted: bool = False) -> list[GameResult]:
         if self._debug:
             with prints_to_stderr():
                 return [play(self._plan, number, {}, None, scripted) for number in numbers]
-        outcomes: list[Outcome] = []
+        outcomes: list[GameResult] = []
         bench: dict[int, tuple[int, Fault]] = {}  # for the first game that has no outcome
         unexplained = 0
         while len(outcomes) < len(numbers):
@@ -59,7 +59,7 @@ class Runner:
                 process.send(self._patience(None), _play_games, *job)
                 while len(outcomes) < len(numbers):
                     report = process.receive(_REPORT, self._patience(call))
-                    if isinstance(report, Outcome):
+                    if isinstance(report, GameResult):
                         outcomes.append(report)
                         call, bench, unexplained = None, {}, 0
                     elif self._careful:
@@ -67,7 +67,7 @@ class Runner:
             except Lost as lost:
                 self._worker, self._careful = None, True
                 if call:
-                    summary = worker.late(call.seconds) if lost.hung else lost.fault.summary
+                    summary = client.late(call.seconds) if lost.hung else lost.fault.summary
                     bench[call.seat] = call.count, Fault(summary, lost.fault.detail)
                 elif (unexplained := unexplained + 1) > _MAX_UNEXPLAINED:
                     raise Problem(f"the bots' process keeps failing by itself: it {lost}") from None
@@ -79,30 +79,30 @@ class Runner:
             if self._worker:
                 self._worker.close()
 
-    def _patience(self, call: Call | None) -> float:
+    def _patience(self, call: BotCall | None) -> float:
         return call.seconds + _PULSE / 2 if call else self._plan.move_time + 5 * _PULSE
 
-    def _spawn(self) -> Worker:
+    def _spawn(self) -> BotProcess:
         with self._spawning:
             if self._closed:
                 raise Problem("the arena was stopped")
-            self._worker = process = Worker(self._log)
-        process.ask(Answer, worker.LOAD_TIME, _load, self._plan)
+            self._worker = process = BotProcess(self._log)
+        process.ask(Answer, client.LOAD_TIME, _load, self._plan)
         return process
 
 
-def _load(child: Child, plan: Plan) -> Answer:
+def _load(child: BotServer, plan: Plan) -> Answer:
     for entrant in plan.entrants:
-        prepared(entrant.recipe)
+        prepared(entrant.config)
     return Answer()
 
 
 def _play_games(
-    child: Child, plan: Plan, numbers: range, bench: Bench, careful: bool, scripted: bool
-) -> Outcome:
+    child: BotServer, plan: Plan, numbers: range, bench: Bench, careful: bool, scripted: bool
+) -> GameResult:
     last = -math.inf
 
-    def announce(call: Call) -> None:
+    def announce(call: BotCall) -> None:
         nonlocal last
         if careful:
             child.watch(call.seconds)

@@ -9,7 +9,7 @@ from p2pcats.app.hosting import HostRoom
 from p2pcats.app.room import Room
 from p2pcats.app.scene import Member, Roster
 from p2pcats.app.sitting import Sitting
-from p2pcats.bots.player import bot_names
+from p2pcats.bots.process.table_bot import bot_names
 from p2pcats.text import MAX_NAME, counted
 from p2pcats.ui.screens import cats, ink
 from p2pcats.ui.screens.canvas import Canvas

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from p2pcats.bots import worker
-from p2pcats.bots.greedy import greedy_move
-from p2pcats.bots.player import MAX_HANGS, Player
+from p2pcats.bots.builtin.greedy import greedy_move
+from p2pcats.bots.process import client
+from p2pcats.bots.process.table_bot import MAX_HANGS, TableBot
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 
@@ -25,7 +25,7 @@ def choose(self, view):
 TABLE = """
 import random, sys
 from pathlib import Path
-from p2pcats.bots.player import Player
+from p2pcats.bots.process.table_bot import Player
 from p2pcats.games import GAMES
 bot = Player(sys.argv[1], game="happy", players=2, plugins=Path(), log=Path("log"), move_time=99)
 bot.start()
@@ -40,7 +40,7 @@ def seat(author):
 
     def seat(spec, game="happy", move_time=60, debug=False):
         seated.append(
-            Player(
+            TableBot(
                 spec, game=game, players=2, plugins=author.plugins, log=author.logs / "bot.log",
                 move_time=move_time, debug=debug,
             )
@@ -120,7 +120,7 @@ def test_a_bot_that_keeps_hanging_is_no_longer_asked(author, seat):
 
 
 def test_prints_go_to_a_log_of_bounded_size(author, seat, capfd, monkeypatch):
-    monkeypatch.setattr(worker, "MAX_LOG", 100_000)
+    monkeypatch.setattr(client, "MAX_LOG", 100_000)
     body = """
         def choose(self, view):
             print("x" * 1_000_000, file=sys.stderr)

@@ -5,16 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from p2pcats.bots import spec
-from p2pcats.bots.child import Child
 from p2pcats.bots.faults import BadBot, Fault
-from p2pcats.bots.hooks import PROJECT
-from p2pcats.bots.loader import About, Listing, Source, survey
-from p2pcats.bots.minder import Recipe
-from p2pcats.bots.worker import Lost, Worker
+from p2pcats.bots.plugins import spec
+from p2pcats.bots.plugins.hooks import PROJECT
+from p2pcats.bots.plugins.loader import About, PluginContents, Source, survey
+from p2pcats.bots.process.client import BotProcess, Lost
+from p2pcats.bots.process.driver import BotConfig
+from p2pcats.bots.process.server import BotServer
 from p2pcats.text import clean, listed
 
-BUILT_IN = Source("p2pcats", "built in", "p2pcats.bots.builtin")
+BUILT_IN = Source("p2pcats", "built in", "p2pcats.bots.builtin.plugin")
 #: Less than a bot has to load, because every other plugin's listing waits for it.
 LIST_TIME = 10.0
 _AT_ONCE = 4
@@ -35,19 +35,19 @@ def sources(plugins: Path) -> tuple[list[Source], dict[str, Fault]]:
     return found, unreadable
 
 
-def probe(source: Source, seconds: float, log: Path | None = None) -> Listing:
+def probe(source: Source, seconds: float, log: Path | None = None) -> PluginContents:
     """List a plugin's bots, from a process that imports no other plugin."""
     if source is BUILT_IN:
         return survey(source)
-    with Worker(log) as process:
+    with BotProcess(log) as process:
         return probe_in(process, source, seconds)
 
 
-def probe_in(process: Worker, source: Source, seconds: float) -> Listing:
+def probe_in(process: BotProcess, source: Source, seconds: float) -> PluginContents:
     try:
-        return process.ask(Listing, seconds, Child.survey, source)
+        return process.ask(PluginContents, seconds, BotServer.survey, source)
     except Lost as lost:
-        return Listing(fault=lost.fault)
+        return PluginContents(fault=lost.fault)
 
 
 def catalogue(plugins: Path) -> tuple[list[tuple[About, str]], list[tuple[str, Fault]]]:
@@ -71,17 +71,19 @@ def catalogue(plugins: Path) -> tuple[list[tuple[About, str]], list[tuple[str, F
     return bots, faults
 
 
-def find(text: str, plugins: Path, look: Callable[[Source], Listing]) -> tuple[Recipe, About]:
+def find(
+    text: str, plugins: Path, look: Callable[[Source], PluginContents]
+) -> tuple[BotConfig, About]:
     """The bot that `text` means. Its plugin is the last that `look` is asked about."""
     target, options = spec.split(text)
     if spec.is_path(target):
         source, about = _only_bot(target, look)
     else:
         source, about = _registered(target, plugins, look)
-    return Recipe(source, about.name, tuple(options.items())), about
+    return BotConfig(source, about.name, tuple(options.items())), about
 
 
-def _only_bot(path: str, look: Callable[[Source], Listing]) -> tuple[Source, About]:
+def _only_bot(path: str, look: Callable[[Source], PluginContents]) -> tuple[Source, About]:
     source = _read(Path(path).expanduser())
     listing = look(source)
     if listing.fault:
@@ -93,7 +95,7 @@ def _only_bot(path: str, look: Callable[[Source], Listing]) -> tuple[Source, Abo
 
 
 def _registered(
-    name: str, plugins: Path, look: Callable[[Source], Listing]
+    name: str, plugins: Path, look: Callable[[Source], PluginContents]
 ) -> tuple[Source, About]:
     if about := _named(survey(BUILT_IN), name):
         return BUILT_IN, about
@@ -119,7 +121,7 @@ def _by_claim(found: list[Source], name: str) -> list[Source]:
     return sorted(found, key=lambda s: (s is not BUILT_IN, s.name != name, word not in s.code))
 
 
-def _named(listing: Listing, name: str) -> About | None:
+def _named(listing: PluginContents, name: str) -> About | None:
     return next((about for about in listing.bots if about.name == name), None)
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from math import exp
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from p2pcats.bots.search.network import Features, Network, fitted
+from p2pcats.bots.builtin.search.network import Features, Network, fitted
 from p2pcats.games import Move, View
 
 ViewT = TypeVar("ViewT", bound=View[Any], covariant=True)

@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 import msgspec
 from msgspec import Struct
 
-from p2pcats.bots import loader
-from p2pcats.bots.minder import Answer, Minder, Recipe, seated
+from p2pcats.bots.plugins import loader
+from p2pcats.bots.process.driver import Answer, BotConfig, BotDriver, seated
 from p2pcats.errors import Problem
 from p2pcats.games import View
 
@@ -24,10 +24,10 @@ class Refusal(Struct, frozen=True, tag=True):
     text: str
 
 
-class Child:
+class BotServer:
     """An errand is a function of the child and some arguments. What it returns is the reply."""
 
-    _minder: Minder
+    _driver: BotDriver
 
     def __init__(self) -> None:
         # The pipes move to other numbers, so that a bot reads nothing and prints to the log.
@@ -59,20 +59,20 @@ class Child:
         """If this errand is still running after `seconds`, log where, for the bot's author."""
         faulthandler.dump_traceback_later(seconds, file=2)
 
-    def survey(self, source: loader.Source) -> loader.Listing:
+    def survey(self, source: loader.Source) -> loader.PluginContents:
         return loader.survey(source)
 
-    def seat(self, recipe: Recipe, seed: str, move_time: float) -> Answer:
-        self._minder = seated(recipe, seed, move_time)
+    def seat(self, config: BotConfig, seed: str, move_time: float) -> Answer:
+        self._driver = seated(config, seed, move_time)
         return Answer()
 
     def choose(self, view: View[Any], move_time: float) -> Answer:
         self.watch(move_time)
-        return self._minder.choose(view)
+        return self._driver.choose(view)
 
     def finish(self, view: View[Any], move_time: float) -> Answer:
         self.watch(move_time)
-        return self._minder.finish(view)
+        return self._driver.finish(view)
 
 
 def _no_debugger(*_: object, **__: object) -> NoReturn:

@@ -13,9 +13,9 @@ from typing import Any
 import pluggy
 from msgspec import Struct
 
-from p2pcats.bots import hooks, spec
 from p2pcats.bots.bot import Bot
 from p2pcats.bots.faults import BadBot, Fault, fault_from
+from p2pcats.bots.plugins import hooks, spec
 from p2pcats.games import GAMES
 from p2pcats.text import MAX_NAME, clean, listed
 
@@ -53,22 +53,22 @@ class About(Struct, frozen=True):
             raise BadBot(f"{self.name} plays {game} with {counts} players, not {players}")
 
 
-class Listing(Struct, frozen=True, tag=True):
+class PluginContents(Struct, frozen=True, tag=True):
     """The bots in a plugin, or why it has none."""
 
     bots: tuple[About, ...] = ()
     fault: Fault | None = None
 
 
-def survey(source: Source) -> Listing:
+def survey(source: Source) -> PluginContents:
     try:
-        return Listing(tuple(_about(name, bot) for name, bot in load(source).items()))
+        return PluginContents(tuple(_about(name, bot) for name, bot in load(source).items()))
     except (BadBot, pluggy.PluginValidationError) as error:
-        return Listing(fault=Fault(clean(str(error))))
+        return PluginContents(fault=Fault(clean(str(error))))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        return Listing(fault=fault_from(error))
+        return PluginContents(fault=fault_from(error))
 
 
 @cache

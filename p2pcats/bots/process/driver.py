@@ -9,15 +9,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from p2pcats.bots import spec
 from p2pcats.bots.bot import Bot
 from p2pcats.bots.faults import BadBot, Fault, fault_from
-from p2pcats.bots.loader import Source, load
+from p2pcats.bots.plugins import spec
+from p2pcats.bots.plugins.loader import Source, load
 from p2pcats.games import Event, Move, View
 from p2pcats.text import clean
 
 
-class Recipe(Struct, frozen=True):
+class BotConfig(Struct, frozen=True):
     """All that a process needs to make a bot."""
 
     source: Source
@@ -31,11 +31,11 @@ class Answer(Struct, frozen=True, tag=True):
     fault: Fault | None = None
 
 
-class Minder:
+class BotDriver:
     """Looks after one seat for one game. With `debug`, Ctrl-C and leaving pdb are not faults."""
 
-    def __init__(self, recipe: Recipe, seed: str, move_time: float, debug: bool = False) -> None:
-        self._recipe = recipe
+    def __init__(self, config: BotConfig, seed: str, move_time: float, debug: bool = False) -> None:
+        self._config = config
         self._seed = seed
         self._move_time = move_time
         self._debug = debug
@@ -59,7 +59,7 @@ class Minder:
             if self._debug and type(error).__name__ in ("KeyboardInterrupt", "BdbQuit"):
                 raise KeyboardInterrupt from None
             fault = fault_from(error)
-        print(f"{self._recipe.name} {fault.summary}\n{fault.detail}", file=sys.__stderr__)
+        print(f"{self._config.name} {fault.summary}\n{fault.detail}", file=sys.__stderr__)
         return Answer(fault=fault)
 
     def _start(self) -> Answer:
@@ -79,7 +79,7 @@ class Minder:
         return Answer()
 
     def _make(self) -> Bot:
-        kind, options = prepared(self._recipe)
+        kind, options = prepared(self._config)
         self._bot = self._told = None
         bot = kind.__new__(kind)
         # These are set first so that `__init__` can use them, and need not call `super`.
@@ -108,19 +108,19 @@ class Minder:
 
 
 @cache
-def prepared(recipe: Recipe) -> tuple[type[Bot], dict[str, Any]]:
+def prepared(config: BotConfig) -> tuple[type[Bot], dict[str, Any]]:
     """A bot's class, and its options as keyword arguments."""
     try:
-        kind = load(recipe.source)[recipe.name]
+        kind = load(config.source)[config.name]
     except Exception as error:
-        raise BadBot(f"{recipe.name} failed to load: {fault_from(error).summary}") from None
-    return kind, spec.arguments(recipe.name, kind, dict(recipe.options))
+        raise BadBot(f"{config.name} failed to load: {fault_from(error).summary}") from None
+    return kind, spec.arguments(config.name, kind, dict(config.options))
 
 
-def seated(recipe: Recipe, seed: str, move_time: float, debug: bool = False) -> Minder:
+def seated(config: BotConfig, seed: str, move_time: float, debug: bool = False) -> BotDriver:
     """A minder whose bot is made, or a `BadBot` that says why it cannot be."""
-    prepared(recipe)
-    minder = Minder(recipe, seed, move_time, debug)
-    if fault := minder.start().fault:
-        raise BadBot(f"{recipe.name} could not start: {fault.summary}")
-    return minder
+    prepared(config)
+    driver = BotDriver(config, seed, move_time, debug)
+    if fault := driver.start().fault:
+        raise BadBot(f"{config.name} could not start: {fault.summary}")
+    return driver

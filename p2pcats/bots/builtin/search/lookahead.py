@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
 
-from p2pcats.bots.search.happy import HappyJudge
-from p2pcats.bots.search.judge import Judge, Option
-from p2pcats.bots.search.trophy import TrophyJudge
+from p2pcats.bots.builtin.search.happy import HappyJudge
+from p2pcats.bots.builtin.search.judge import Judge, Option
+from p2pcats.bots.builtin.search.trophy import TrophyJudge
 from p2pcats.games import IllegalMove, Match, Move, View
 
 JUDGES: dict[str, type[Judge[Any]]] = {"happy": HappyJudge, "trophy": TrophyJudge}
@@ -28,7 +28,7 @@ _SURE = 2.0
 
 
 @dataclass
-class _Runner:
+class _Candidate:
     option: Option
     #: My chance to win, at first sight and then in each sample.
     impression: float
@@ -59,8 +59,8 @@ def search(view: View[Any], rng: random.Random, samples: int, late: Callable[[],
     if move := judge.obvious():
         return move
     options = judge.options(thorough=True)
-    runners = [_Runner(option, judge.chance(option)) for option in options]
-    runners.sort(key=_Runner.chance, reverse=True)
+    runners = [_Candidate(option, judge.chance(option)) for option in options]
+    runners.sort(key=_Candidate.chance, reverse=True)
     least = runners[0].option.gain - _HOPELESS
     runners = [runner for runner in runners if runner.option.gain >= least][:_RUNNERS]
     for count in range(1, samples + 1):
@@ -74,14 +74,14 @@ def search(view: View[Any], rng: random.Random, samples: int, late: Callable[[],
             break
         for runner, result in zip(runners, results, strict=True):
             runner.results.append(result)
-        runners.sort(key=_Runner.chance, reverse=True)
+        runners.sort(key=_Candidate.chance, reverse=True)
         if count % _HALFWAY == 0:
             runners[1:] = [runner for runner in runners[1:] if not runner.trails(runners[0])]
     return runners[0].option.move
 
 
 def _result(
-    root: Judge[Any], sample: Match, runner: _Runner, luck: float, late: Callable[[], bool]
+    root: Judge[Any], sample: Match, runner: _Candidate, luck: float, late: Callable[[], bool]
 ) -> float:
     """My chance to win if I make the runner's move, judged when I next have to think."""
     if runner.option.final:

@@ -30,7 +30,7 @@ if sys.platform == "win32":
             ("memory", ctypes.c_size_t * 4),
         )
 
-    class Tethered:
+    class ProcessGroup:
         """Windows ends a job's processes when its last handle closes, however we exit."""
 
         def __init__(self, command: list[str], env: dict[str, str]) -> None:
@@ -56,7 +56,7 @@ if sys.platform == "win32":
 
 else:
 
-    class Tethered:
+    class ProcessGroup:
         """The process leads a new session, out of reach of the terminal and its Ctrl-C.
 
         A shell waits on a pipe from us and kills the session's group when that closes. No thread

@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from p2pcats.bots.bot import Bot
-from p2pcats.bots.search.lookahead import search
+from p2pcats.bots.builtin.search.lookahead import search
 from p2pcats.games import Move, View
 
 #: The share of `move_time` that it uses at most. The rest is for messages and a busy machine.

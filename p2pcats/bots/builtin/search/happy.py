@@ -5,8 +5,8 @@ from functools import cached_property
 from math import sqrt
 from operator import attrgetter
 
-from p2pcats.bots.search.habits import Habits
-from p2pcats.bots.search.judge import Judge, Option
+from p2pcats.bots.builtin.search.habits import Habits
+from p2pcats.bots.builtin.search.judge import Judge, Option
 from p2pcats.games import Move
 from p2pcats.games.happy import Cat, Discard, HappyView, Play, Take, Tile
 from p2pcats.games.happy.box import MOUSE_POINTS, TILES

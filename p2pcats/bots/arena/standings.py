@@ -6,7 +6,7 @@ from typing import Any
 
 from p2pcats.bots.arena.estimate import Estimate
 from p2pcats.bots.arena.plan import Entrant, Plan
-from p2pcats.bots.arena.play import Outcome, Showing
+from p2pcats.bots.arena.play import GameResult, Showing
 from p2pcats.bots.faults import Fault
 
 
@@ -30,7 +30,7 @@ class Standing:
         return self.seconds / self.moves if self.moves else None
 
 
-class Tally:
+class Standings:
     """Give it the outcomes in order, and then call `end_deal`."""
 
     def __init__(self, plan: Plan) -> None:
@@ -42,7 +42,7 @@ class Tally:
         self.score_lead = Estimate()
         self._deal: dict[int, list[Showing]] = defaultdict(list)
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: GameResult) -> None:
         self.games += 1
         for showing in outcome.seats:
             self._deal[showing.bot].append(showing)

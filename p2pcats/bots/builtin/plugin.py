@@ -3,13 +3,13 @@
 from typing import Any
 
 from p2pcats.bots.bot import Bot
-from p2pcats.bots.greedy import Greedy
-from p2pcats.bots.hooks import hookimpl
-from p2pcats.bots.search import Search
+from p2pcats.bots.builtin.greedy import Greedy
+from p2pcats.bots.builtin.search import Search
+from p2pcats.bots.plugins.hooks import hookimpl
 from p2pcats.games import Move, View
 
 
-class Random(Bot):
+class RandomBot(Bot):
     """Picks any legal move."""
 
     def choose(self, view: View[Any]) -> Move:
@@ -18,4 +18,4 @@ class Random(Bot):
 
 @hookimpl
 def p2pcats_bots() -> dict[str, type[Bot]]:
-    return {"random": Random, "greedy": Greedy, "search": Search}
+    return {"random": RandomBot, "greedy": Greedy, "search": Search}

@@ -14,9 +14,9 @@ from typing import IO, Any, Self, TypeVar, cast
 
 import msgspec
 
-from p2pcats.bots.child import Refusal
 from p2pcats.bots.faults import BadBot, Fault, authors_frames, printable
-from p2pcats.bots.tether import Tethered
+from p2pcats.bots.process.group import ProcessGroup
+from p2pcats.bots.process.server import Refusal
 from p2pcats.errors import Problem
 
 Reply = TypeVar("Reply")
@@ -28,7 +28,7 @@ _MAX_REPLY = 1_000_000
 _MAX_LAST_WORDS = 30_000
 _GRACE = 0.075
 # -P keeps the current directory off the import path.
-_COMMAND = ["-P", "-u", "-c", "from p2pcats.bots.child import Child; Child().serve()"]
+_COMMAND = ["-P", "-u", "-c", "from p2pcats.bots.process.server import Child; Child().serve()"]
 # A fixed hash seed makes a bot that loops over a set repeatable.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 
@@ -42,13 +42,13 @@ class Lost(Exception):
         self.hung = hung
 
 
-class Worker:
+class BotProcess:
     """One process. One thread sends and receives; any thread may `close`."""
 
     def __init__(self, log: Path | None) -> None:
         file = _open_log(log)
         try:
-            self._tethered = Tethered([sys.executable, *_COMMAND], os.environ | _ENVIRONMENT)
+            self._tethered = ProcessGroup([sys.executable, *_COMMAND], os.environ | _ENVIRONMENT)
         except OSError as error:
             file.close()
             raise Problem(f"cannot start a process for the bots: {error}") from None

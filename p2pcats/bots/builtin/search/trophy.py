@@ -3,7 +3,7 @@
 from math import sqrt
 from operator import attrgetter
 
-from p2pcats.bots.search.hands import (
+from p2pcats.bots.builtin.search.hands import (
     COLOUR_LINES,
     NUMBER_LINES,
     SET,
@@ -13,7 +13,7 @@ from p2pcats.bots.search.hands import (
     tally,
     tally_within,
 )
-from p2pcats.bots.search.judge import Judge, Option
+from p2pcats.bots.builtin.search.judge import Judge, Option
 from p2pcats.games import Move
 from p2pcats.games.trophy import Card, Moved, Swap, TrophyView, score
 from p2pcats.games.trophy.moves import KNOCK, SWAPS
@@ -40,7 +40,7 @@ class TrophyJudge(Judge[TrophyView]):
 
     def options(self, thorough: bool = False) -> list[Option]:
         hand, pool = self.view.hand, self.view.pool
-        turn = _Turn(self)
+        turn = _TurnValues(self)
         if thorough or turn.last:
             swaps = [turn.swap(give, take) for give in hand for take in pool]
         else:
@@ -89,7 +89,7 @@ class _Rival:
         )
 
 
-class _Turn:
+class _TurnValues:
     """Rates the moves of one turn, working out only once what they have in common."""
 
     def __init__(self, judge: TrophyJudge) -> None:

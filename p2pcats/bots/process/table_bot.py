@@ -7,15 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from p2pcats.bots import worker
-from p2pcats.bots.catalogue import catalogue, find, probe_in
-from p2pcats.bots.child import Child
+from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.bots.debugging import prints_to_stderr
 from p2pcats.bots.faults import BadBot, Fault
-from p2pcats.bots.greedy import greedy_move
-from p2pcats.bots.loader import Listing, Source, survey
-from p2pcats.bots.minder import Answer, Minder, Recipe, seated
-from p2pcats.bots.worker import Lost, Worker
+from p2pcats.bots.plugins.finder import catalogue, find, probe_in
+from p2pcats.bots.plugins.loader import PluginContents, Source, survey
+from p2pcats.bots.process import client
+from p2pcats.bots.process.client import BotProcess, Lost
+from p2pcats.bots.process.driver import Answer, BotConfig, BotDriver, seated
+from p2pcats.bots.process.server import BotServer
 from p2pcats.errors import Problem
 from p2pcats.games import Move, View
 from p2pcats.text import clean
@@ -36,11 +36,11 @@ def bot_names(game: str, plugins: Path) -> list[str]:
     return [bot.name for bot, _ in bots if game in bot.plays and None not in bot.options.values()]
 
 
-class Player:
+class TableBot:
     """One bot for one game. Every method but `close` blocks, and is for one thread at a time."""
 
     name: str
-    _recipe: Recipe
+    _config: BotConfig
 
     def __init__(
         self,
@@ -60,8 +60,8 @@ class Player:
         self._log = log
         self._move_time = move_time
         self._debug = debug
-        self._minder: Minder | None = None  # only with `debug`
-        self._worker: Worker | None = None
+        self._driver: BotDriver | None = None  # only with `debug`
+        self._worker: BotProcess | None = None
         self._hangs = 0
         self._retired: str | None = None  # why the bot is no longer asked
         self._spawning = threading.Lock()
@@ -69,12 +69,12 @@ class Player:
     def start(self) -> None:
         """Load the bot, or raise a `Problem` that says why it cannot play."""
         try:
-            self._recipe, about = find(self._spec, self._plugins, self._look)
+            self._config, about = find(self._spec, self._plugins, self._look)
             self.name = about.name
             about.check(self._game, self._players)
             if self._debug:
                 with prints_to_stderr():
-                    self._minder = seated(self._recipe, secrets.token_hex(), self._move_time, True)
+                    self._driver = seated(self._config, secrets.token_hex(), self._move_time, True)
             else:
                 self._seat(self._worker or self._spawn())
         except BaseException:
@@ -83,14 +83,14 @@ class Player:
 
     def choose(self, view: View[Any]) -> Choice:
         legal = view.legal_moves
-        answer = self._call(Minder.choose, Child.choose, view)
+        answer = self._call(BotDriver.choose, BotServer.choose, view)
         if answer.index is not None and 0 <= answer.index < len(legal):
             return Choice(legal[answer.index])
         return Choice(greedy_move(view), clean(answer.fault.summary if answer.fault else "no move"))
 
     def finish(self, view: View[Any]) -> None:
         """Show the bot how the game ended."""
-        self._call(Minder.finish, Child.finish, view)
+        self._call(BotDriver.finish, BotServer.finish, view)
 
     def close(self) -> None:
         with self._spawning:
@@ -99,14 +99,17 @@ class Player:
                 self._worker.close()
 
     def _call(
-        self, here: Callable[[Minder, View[Any]], Answer], errand: Callable[..., Answer], view: Any
+        self,
+        here: Callable[[BotDriver, View[Any]], Answer],
+        errand: Callable[..., Answer],
+        view: Any,
     ) -> Answer:
         if self._retired:
             return Answer(fault=Fault(self._retired))
-        if self._minder:
+        if self._driver:
             try:
                 with prints_to_stderr():
-                    return here(self._minder, view)
+                    return here(self._driver, view)
             except KeyboardInterrupt:
                 self._retired = "was stopped in the debugger"
                 return Answer(fault=Fault(self._retired))
@@ -132,25 +135,27 @@ class Player:
             self._retired = f"could not be restarted: {problem}"
             return Answer(fault=Fault(self._retired))
 
-    def _look(self, source: Source) -> Listing:
+    def _look(self, source: Source) -> PluginContents:
         if self._debug:
             with prints_to_stderr():
                 return survey(source)
-        return probe_in(self._spawn(), source, worker.LOAD_TIME)
+        return probe_in(self._spawn(), source, client.LOAD_TIME)
 
-    def _spawn(self) -> Worker:
+    def _spawn(self) -> BotProcess:
         with self._spawning:
             if self._retired:
                 raise BadBot(f"{clean(self._spec)} {self._retired}")
             if self._worker:
                 self._worker.close()
-            self._worker = Worker(self._log)
+            self._worker = BotProcess(self._log)
             return self._worker
 
-    def _seat(self, process: Worker) -> Worker:
+    def _seat(self, process: BotProcess) -> BotProcess:
         seed = secrets.token_hex()
         try:
-            process.ask(Answer, worker.LOAD_TIME, Child.seat, self._recipe, seed, self._move_time)
+            process.ask(
+                Answer, client.LOAD_TIME, BotServer.seat, self._config, seed, self._move_time
+            )
         except Lost as lost:
             raise BadBot(f"{self.name} could not start: {lost}") from None
         return process

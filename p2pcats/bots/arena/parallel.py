@@ -12,14 +12,14 @@ from time import perf_counter
 from typing import Any, TypeAlias
 
 from p2pcats.bots.arena.plan import Plan
-from p2pcats.bots.arena.play import Outcome
+from p2pcats.bots.arena.play import GameResult
 from p2pcats.bots.arena.runner import Runner
 from p2pcats.errors import Problem
 from p2pcats.text import clean
 
-Outcomes: TypeAlias = Generator[Outcome, None, None]
+Outcomes: TypeAlias = Generator[GameResult, None, None]
 #: Outcomes, and the seconds that they took.
-_Batch: TypeAlias = tuple[list[Outcome], float]
+_Batch: TypeAlias = tuple[list[GameResult], float]
 
 _LOCAL_BATCH_SECONDS = 0.3
 # Longer, because each of these batches starts a process.

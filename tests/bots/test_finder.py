@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from p2pcats.bots import catalogue
-from p2pcats.bots.loader import Source, survey
-from p2pcats.bots.player import bot_names
+from p2pcats.bots.plugins import finder
+from p2pcats.bots.plugins.loader import Source, survey
+from p2pcats.bots.process.table_bot import bot_names
 
 HEAD = "from p2pcats import Bot, hookimpl\nclass A(Bot):\n def choose(self, view): ...\n"
 HOOK = "@hookimpl\ndef p2pcats_bots(): return "
@@ -57,7 +57,7 @@ def test_no_plugin_affects_another(author, capfd):
 
 
 def test_a_plugin_that_hangs_on_import_is_left_out(author, monkeypatch):
-    monkeypatch.setattr(catalogue, "LIST_TIME", 1)
+    monkeypatch.setattr(finder, "LIST_TIME", 1)
     (author.plugins / "stuck.py").write_text("import time; time.sleep(100)")
     listing = author.run("bots").stdout
     assert "greedy" in listing

@@ -1,0 +1,1 @@
+"""Finds and loads the plugins that provide bots."""
