@@ -10,8 +10,8 @@ from statistics import median
 
 from units import Meter, unit
 
-from p2pcats.app.engine import Engine
-from p2pcats.app.journal import Place, Setup
+from p2pcats.app.game.worker import NodeWorker
+from p2pcats.app.storage.journal import JournalHeader, LocalSeat
 from p2pcats.fair import SigningKey
 from p2pcats.games import GAMES
 from p2pcats.table.repair import Sync
@@ -22,8 +22,8 @@ SEATS = 5
 RUNS = 15
 
 
-def new_table(game: str, seats: int, rules: dict[str, object]) -> tuple[Terms, list[Place]]:
-    places = [Place(seat, os.urandom(32), os.urandom(32), None) for seat in range(seats)]
+def new_table(game: str, seats: int, rules: dict[str, object]) -> tuple[Terms, list[LocalSeat]]:
+    places = [LocalSeat(seat, os.urandom(32), os.urandom(32), None) for seat in range(seats)]
     players = [
         Player(f"Cat {p.seat}", SigningKey(p.identity).public, os.urandom(32), bytes([p.seat]) * 32)
         for p in places
@@ -32,9 +32,11 @@ def new_table(game: str, seats: int, rules: dict[str, object]) -> tuple[Terms, l
 
 
 class Laptop:
-    def __init__(self, terms: Terms, place: Place) -> None:
+    def __init__(self, terms: Terms, place: LocalSeat) -> None:
         self.seat, self.link = place.seat, terms.players[place.seat].link
-        self.engine = Engine(terms, Setup(terms.raw, [place], 0, ""), None, [place.seat])
+        self.engine = NodeWorker(
+            terms, JournalHeader(terms.raw, [place], 0, ""), None, [place.seat]
+        )
         for player in terms.players:
             if player.link != self.link:
                 self.engine.meet(player.link)

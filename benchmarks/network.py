@@ -19,7 +19,7 @@ from tests.whole.laptops import Laptop, eventually
 
 SCOUT = """
 import asyncio, time
-from p2pcats.app.nearby import Nearby
+from p2pcats.app.lobby.browser import Nearby
 
 async def look():
     seen, began = asyncio.Event(), time.perf_counter()

@@ -22,7 +22,7 @@ def fuzz(name, seconds, corpus):
         Path(corpus, f"seed-{number}").write_bytes(seed)
     flags = [f"-max_total_time={seconds}", "-timeout=20", "-max_len=20000", "-verbosity=0"]
     flags += ["-print_final_stats=1", f"-artifact_prefix=crash-{name}-"]
-    atheris.Setup([sys.argv[0], corpus, *flags], target.read)
+    atheris.JournalHeader([sys.argv[0], corpus, *flags], target.read)
     atheris.Fuzz()
 
 

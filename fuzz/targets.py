@@ -175,7 +175,7 @@ def packet_seeds():
         packets.Seating("happy", rules, 3, terms.players, (HASH,), HASH),
         packets.Bye("the table closed"),
         packets.Start(terms.raw, (("10.0.0.1", 22871), None)),
-        packets.Heard((0, 250), (HASH,), (HASH,)),
+        packets.Heartbeat((0, 250), (HASH,), (HASH,)),
         packets.Chat(HASH * 3),
     ]
     return [pack(example) for example in examples]

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from p2pcats.app.home import Home
+from p2pcats.app.storage.folder import DataFolder
 
 
 @dataclass(frozen=True)
 class Options:
-    home: Home
+    home: DataFolder
     #: The people at this laptop. Needed before sitting down, but not to watch or resume.
     names: tuple[str, ...] = ()
     #: The bot that plays their seats instead.

@@ -64,7 +64,7 @@ class Start(Fields, frozen=True, tag="start"):
     addresses: Annotated[tuple[Address | None, ...], _Seats]
 
 
-class Heard(Fields, frozen=True, tag="heard"):
+class Heartbeat(Fields, frozen=True, tag="heard"):
     """Every second in play: what a peer that cannot reach everyone would otherwise not know."""
 
     #: By seat, the milliseconds since anyone heard it.
@@ -87,7 +87,7 @@ class Saying(Fields, frozen=True):
     text: Annotated[str, Meta(max_length=MAX_CHAT)]
 
 
-Packet: TypeAlias = Join | Seating | Bye | Start | Heard | Chat | Sync
+Packet: TypeAlias = Join | Seating | Bye | Start | Heartbeat | Chat | Sync
 
 
 class OtherVersion(Exception):

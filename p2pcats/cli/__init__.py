@@ -51,7 +51,7 @@ def main(ctx: click.Context, name: str | None, plain: bool, interface: str | Non
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     if ctx.invoked_subcommand is None:
-        from p2pcats.cli.sitting import open_lobby
+        from p2pcats.cli.table_command import open_lobby
 
         open_lobby(name, plain, interface)
     elif name or plain or interface:

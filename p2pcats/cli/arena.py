@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app.home import Home, load_rules
+from p2pcats.app.storage.folder import DataFolder, load_rules
 from p2pcats.bots.arena import parallel, plot, report
 from p2pcats.bots.arena.plan import Plan, enter
 from p2pcats.bots.arena.runner import Runner
@@ -72,7 +72,7 @@ def arena(
         seats = min(len(against) + 1 if against else len(specs), GAMES[game].players[-1])
     if seed is None:
         seed = secrets.randbelow(1_000_000)
-    home, house_rules = Home.default(), load_rules(rules, game)
+    home, house_rules = DataFolder.default(), load_rules(rules, game)
     log = home.logs / "arena.log"
     bots, opponents = (
         tuple(enter(spec, home.plugins, log, move_time, debug) for spec in group)

@@ -8,7 +8,7 @@ from textwrap import indent
 import click
 import msgspec
 
-from p2pcats.app.home import Home
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.bots.arena.plan import enter
 from p2pcats.bots.arena.report import command_to_show
 from p2pcats.bots.check import trials
@@ -29,7 +29,7 @@ def bots(context: click.Context, as_json: bool) -> None:
         if as_json:
             raise click.UsageError(f"Put the flags after '{context.invoked_subcommand}'.")
         return
-    plugins = Home.default().plugins
+    plugins = DataFolder.default().plugins
     loaded, faults = catalogue(plugins)
     if as_json:
         found = [msgspec.to_builtins(about) | {"origin": origin} for about, origin in loaded]
@@ -74,7 +74,7 @@ def check(
     spec: str, games: int | None, seed: int | None, move_time: float, debug: bool, as_json: bool
 ) -> None:
     """Play a bot through every game and player count that it claims."""
-    home = Home.default()
+    home = DataFolder.default()
     log = home.logs / "check.log"
     bot, opponent = (enter(each, home.plugins, log, move_time, debug) for each in (spec, "random"))
     seed = secrets.randbelow(1_000_000) if seed is None else seed

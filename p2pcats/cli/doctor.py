@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from p2pcats.app.doctor import Diagnosis, InterfaceCheck, diagnose
-from p2pcats.cli import options, sitting
+from p2pcats.cli import options, table_command
 from p2pcats.text import clean, counted
 
 
@@ -17,7 +17,7 @@ from p2pcats.text import clean, counted
 def doctor(interface: str | None, as_json: bool) -> None:
     """Explain why tables are not showing."""
     click.echo("Listening for a few seconds...", err=True)
-    diagnosis = sitting.run(diagnose(interface))
+    diagnosis = table_command.run(diagnose(interface))
     click.echo(json.dumps(asdict(diagnosis)) if as_json else "\n".join(_lines(diagnosis)))
 
 

@@ -2,13 +2,13 @@
 
 import click
 
-from p2pcats.cli import sitting
+from p2pcats.cli import table_command
 
 
 @click.command()
 @click.argument("table", metavar="[TABLE | HOST[:PORT]]", required=False)
-@sitting.code
-@sitting.seated()
-def join(manner: sitting.Manner, table: str | None, code: str | None) -> None:
+@table_command.code
+@table_command.seated()
+def join(command_line: table_command.TableCommand, table: str | None, code: str | None) -> None:
     """Join a table. TABLE is its opener's name or its id; with none, the one table nearby."""
-    manner.go(lambda ways, options, tell: ways.seek(options, table, code, tell, to_play=True))
+    command_line.go(lambda ways, options, tell: ways.seek(options, table, code, tell, to_play=True))

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app.home import Home
-from p2pcats.app.records import Damaged, Replay, latest_record
-from p2pcats.cli import options, sitting
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.records import Damaged, Replay, latest_record
+from p2pcats.cli import options, table_command
 from p2pcats.errors import Problem
 from p2pcats.ui.plain import reports
 
@@ -18,7 +18,7 @@ from p2pcats.ui.plain import reports
 @options.as_json
 def replay(file: Path | None, name: str | None, plain: bool, as_json: bool) -> None:
     """Step through a record, or else the latest one, with your hand as you saw it."""
-    home = Home.default()
+    home = DataFolder.default()
     path = file or latest_record(home)
     try:
         game = Replay(home, path, name)
@@ -26,10 +26,10 @@ def replay(file: Path | None, name: str | None, plain: bool, as_json: bool) -> N
         raise Problem(f"{path} is damaged: {damage}.") from None
     if as_json:
         click.echo(reports.story_as_json(game))
-    elif plain or not sitting.has_screen():
+    elif plain or not table_command.has_screen():
         for line in reports.story(game):
             click.echo(line)
     else:
         from p2pcats.ui import screens
 
-        sitting.run(screens.replay(game))
+        table_command.run(screens.replay(game))

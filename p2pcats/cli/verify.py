@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app.home import Home
-from p2pcats.app.records import Damaged, Verified, latest_record
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.records import Damaged, Verified, latest_record
 from p2pcats.cli import options
 from p2pcats.ui.plain import reports
 
@@ -20,7 +20,7 @@ from p2pcats.ui.plain import reports
 @click.pass_context
 def verify(ctx: click.Context, file: Path | None, explain: bool, as_json: bool) -> None:
     """Check a record, or else the latest one. Exits 0 fair, 3 cheated, 4 damaged, 5 unfinished."""
-    home = Home.default()
+    home = DataFolder.default()
     try:
         verified = Verified(home, file or latest_record(home))
     except Damaged as damage:

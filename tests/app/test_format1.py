@@ -6,18 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from p2pcats.app import ways
-from p2pcats.app.home import Home, Settings
-from p2pcats.app.journal import unfinished
+from p2pcats.app import actions
 from p2pcats.app.options import Options
-from p2pcats.app.records import Replay, Verified, latest_record
+from p2pcats.app.storage.folder import DataFolder, Settings
+from p2pcats.app.storage.journal import unfinished
+from p2pcats.app.storage.records import Replay, Verified, latest_record
 from p2pcats.fair import SigningKey
 from p2pcats.table.terms import fingerprint
 
 
 @pytest.fixture
 def home(tmp_path):
-    return Home(Path(shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "home")))
+    return DataFolder(Path(shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "home")))
 
 
 def test_the_settings_the_identity_the_record_and_its_hand_open(home):
@@ -32,7 +32,7 @@ def test_the_settings_the_identity_the_record_and_its_hand_open(home):
 def test_the_unfinished_game_resumes_with_the_same_hand_and_finishes(home):
     async def resume():
         options = Options(home, stand_in="greedy", debug=True)
-        sitting = await ways.resume(options, unfinished(home, ["Ann"])[0])
+        sitting = await actions.resume(options, unfinished(home, ["Ann"])[0])
         await sitting.run()
         return await sitting.close()
 

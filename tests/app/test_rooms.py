@@ -5,14 +5,14 @@ import contextlib
 
 import pytest
 
-from p2pcats.app import line as line_module
-from p2pcats.app import packets, ways
-from p2pcats.app.company import CHAT_BURST
-from p2pcats.app.home import Home
-from p2pcats.app.journal import unfinished
-from p2pcats.app.nearby import MAX_PER_MACHINE, Nearby
+from p2pcats.app import actions, packets
+from p2pcats.app import transport as line_module
+from p2pcats.app.game.peers import CHAT_BURST
+from p2pcats.app.lobby.browser import MAX_PER_MACHINE, TableBrowser
 from p2pcats.app.options import Options
-from p2pcats.app.packets import MAX_SPECTATORS, Greeting, Heard, Notice
+from p2pcats.app.packets import MAX_SPECTATORS, Greeting, Heartbeat, Notice
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.journal import unfinished
 from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.games import GAMES
@@ -36,7 +36,7 @@ class Party:
         self.stack = contextlib.AsyncExitStack()
 
     def options(self, *names, **more):
-        return Options(Home(self.folder / names[0]), names, interface="127.0.0.1", **more)
+        return Options(DataFolder(self.folder / names[0]), names, interface="127.0.0.1", **more)
 
     def keep(self, place):
         self.stack.push_async_callback(place.close)
@@ -44,12 +44,12 @@ class Party:
 
     async def host(self, seats, **more):
         rules = TROPHY.rules.read(SHORT["trophy"])
-        self.room = self.keep(await ways.host(self.options("Ann", **more), TROPHY, rules, seats))
+        self.room = self.keep(await actions.host(self.options("Ann", **more), TROPHY, rules, seats))
         return self.room
 
     async def join(self, *names, **more):
         options, address = self.options(*names, **more), self.room.addresses[0]
-        room = self.keep(await ways.seek(options, address, None, print, to_play=True))
+        room = self.keep(await actions.seek(options, address, None, print, to_play=True))
         await until(lambda: room.roster and any(member.here for member in room.roster.members))
         return room
 
@@ -130,10 +130,10 @@ def test_a_rematch_seats_the_same_table_whoever_offers(party, at_once):
         await rooms[0].start()
         ann, bo = await party.sit(*rooms)
         before, _ = await asyncio.gather(*party.games)
-        offer = asyncio.create_task(ways.rematch(bo))
+        offer = asyncio.create_task(actions.rematch(bo))
         if not at_once:
             await until(lambda: ann.rematch_offered)
-        rooms = [party.keep(await ways.rematch(ann)), party.keep(await offer)]
+        rooms = [party.keep(await actions.rematch(ann)), party.keep(await offer)]
         async with asyncio.timeout(60):
             await party.sit(*rooms)
         first, second = await asyncio.gather(*party.games)
@@ -146,7 +146,7 @@ def test_a_rematch_seats_the_same_table_whoever_offers(party, at_once):
 def test_the_next_round_is_dealt_without_waiting_for_the_screen(party):
     async def story(party):
         rules = TROPHY.rules.read({"turn_limit": 1})
-        sitting = party.keep(await ways.play(party.options("Ann", "Bo"), TROPHY, rules, [], 0))
+        sitting = party.keep(await actions.play(party.options("Ann", "Bo"), TROPHY, rules, [], 0))
         party.games = [asyncio.create_task(sitting.run())]
         await until(lambda: sitting.choosing == (0,))
         sitting.play(0, TROPHY.moves_by_text["knock"])
@@ -202,9 +202,9 @@ def test_nobody_stays_on_for_a_player_who_is_reported_to_have_the_end(party):
         company.note(True, {bo: True, cy: False})
         assert company.needed((0, 1, 2))
         company.line.endpoint.silence = {bo: 0, cy: 60, ann: 0}.get
-        company.hear(bo, Heard((), (cy,), ()), 0)
+        company.hear(bo, Heartbeat((), (cy,), ()), 0)
         assert company.needed((0, 1, 2)), "Bo does not know yet that Ann has finished"
-        company.hear(bo, Heard((), (ann, cy), ()), 0)
+        company.hear(bo, Heartbeat((), (ann, cy), ()), 0)
         assert not company.needed((0, 1, 2))
 
     party(story)
@@ -244,7 +244,7 @@ def test_false_beacons_from_one_machine_cannot_crowd_out_a_table_or_steer_the_te
         notice = packets.versioned(Notice("happy", (name,), name, 2, False, None))
         return SeenBeacon(number.to_bytes(32, "big"), (machine, 22871), notice)
 
-    nearby = Nearby("127.0.0.1")
+    nearby = TableBrowser("127.0.0.1")
     for number in range(1000):
         nearby._sighted(sighting(number, "10.0.0.6", "\x1b[2J\u202eEve"))
     nearby._sighted(sighting(1000, "10.0.0.7", "Ann"))

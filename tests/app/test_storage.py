@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
-from p2pcats.app import ways
-from p2pcats.app.home import Home, Settings
-from p2pcats.app.journal import Addition, Journal, Place, Setup, unfinished
+from p2pcats.app import actions
 from p2pcats.app.options import Options
-from p2pcats.app.records import Verified, latest_record
+from p2pcats.app.storage.folder import DataFolder, Settings
+from p2pcats.app.storage.journal import Journal, JournalEntry, JournalHeader, LocalSeat, unfinished
+from p2pcats.app.storage.records import Verified, latest_record
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from tests.tables import SHORT, make_seats
@@ -22,13 +22,15 @@ TERMS, _ = make_seats("trophy", 2)
 
 @pytest.fixture
 def home(tmp_path):
-    return Home(tmp_path / "home")
+    return DataFolder(tmp_path / "home")
 
 
 def journal_of(home, *entries):
-    journal = Journal.create(home, Setup(TERMS.raw, [Place(0, b"i", b"s", None)], 0, "Ann"))
+    journal = Journal.create(
+        home, JournalHeader(TERMS.raw, [LocalSeat(0, b"i", b"s", None)], 0, "Ann")
+    )
     for entry in entries:
-        journal.add(Addition([entry]))
+        journal.add(JournalEntry([entry]))
     journal.close()
     return journal.path
 
@@ -67,9 +69,9 @@ def test_settings_that_cannot_be_read_are_named_and_left_alone(home, content, co
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no named pipes among its files")
 def test_a_record_never_replaces_a_pipe(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    options = Options(Home(tmp_path), ("Ann", "Bo"), record=tmp_path / "pipe")
+    options = Options(DataFolder(tmp_path), ("Ann", "Bo"), record=tmp_path / "pipe")
     with pytest.raises(Problem, match="not an ordinary file"):
-        asyncio.run(ways.play(options, GAMES["happy"], GAMES["happy"].rules(), []))
+        asyncio.run(actions.play(options, GAMES["happy"], GAMES["happy"].rules(), []))
 
 
 def test_a_last_entry_torn_anywhere_loses_nothing_before_it(home):
@@ -80,7 +82,7 @@ def test_a_last_entry_torn_anywhere_loses_nothing_before_it(home):
         for filling in (b"", bytes(len(whole) - length)):
             path.write_bytes(whole[:length] + filling)
             journal = Journal(path)
-            journal.add(Addition([b"three"]))
+            journal.add(JournalEntry([b"three"]))
             journal.close()
             assert entries_in(path) == [b"one", b"three"]
 
@@ -106,7 +108,7 @@ def test_a_game_that_is_open_is_not_listed_and_cannot_be_opened_twice(home):
 
 async def short_game(options):
     game = GAMES["happy"]
-    return await ways.play(options, game, game.rules.read(SHORT["happy"]), ["greedy"])
+    return await actions.play(options, game, game.rules.read(SHORT["happy"]), ["greedy"])
 
 
 async def to_the_end(sitting):
@@ -135,7 +137,7 @@ def test_a_full_disk_stops_the_game_with_a_clear_message_and_it_resumes(home, mo
     async def story():
         options = Options(home, ("Ann",), stand_in="greedy", debug=True)
         await stop_for_a_full_disk(options, monkeypatch, syncs)
-        return await to_the_end(await ways.resume(options, unfinished(home)[0]))
+        return await to_the_end(await actions.resume(options, unfinished(home)[0]))
 
     assert asyncio.run(story()).verdict == "fair"
     assert unfinished(home) == []
@@ -144,7 +146,7 @@ def test_a_full_disk_stops_the_game_with_a_clear_message_and_it_resumes(home, mo
 def test_an_abandoned_game_keeps_its_record_and_loses_its_secrets(home, monkeypatch):
     options = Options(home, ("Ann",), stand_in="greedy", debug=True)
     asyncio.run(stop_for_a_full_disk(options, monkeypatch, 20))
-    ways.abandon(options, unfinished(home)[0])
+    actions.abandon(options, unfinished(home)[0])
     assert list(home.unfinished.iterdir()) == []
     outcome = Verified(home, latest_record(home)).outcome
     assert (outcome.verdict, outcome.tally.shuffles > 0) == ("unfinished", True)

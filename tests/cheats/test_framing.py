@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from p2pcats.app.home import Home
+from p2pcats.app.lobby.seating import PendingSeat, set_up
 from p2pcats.app.options import Options
-from p2pcats.app.seating import Chair, set_up
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.table import messages
@@ -69,8 +69,8 @@ def test_an_honest_payload_in_another_encoding_is_ignored():
 
 def test_terms_that_a_key_has_played_by_cannot_be_offered_to_it_again(tmp_path):
     """Two honest games on one table id would look like two messages for one place."""
-    home = Home(tmp_path)
-    first, again = (Chair.take(home, "Cy", [], bytes(32)) for _ in range(2))
+    home = DataFolder(tmp_path)
+    first, again = (PendingSeat.take(home, "Cy", [], bytes(32)) for _ in range(2))
     others, _ = make_seats("happy", 2)
     terms = Terms.draw_up(others.game, others.rules, [*others.players, first.player])
     assert first.player.key == again.player.key

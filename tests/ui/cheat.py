@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from p2pcats.app import engine
+from p2pcats.app.game import worker
 from p2pcats.cli import main
 from p2pcats.table import messages
 from tests.cheats.dishonest import forger
@@ -14,5 +14,5 @@ def forge(seat, referee, mix):
 
 
 if __name__ == "__main__":
-    engine.Seat = forger(messages.Mix, forge)
+    worker.Seat = forger(messages.Mix, forge)
     main()

@@ -3,8 +3,8 @@
 import re
 import time
 
-from p2pcats.app.home import Home
-from p2pcats.app.records import Verified, latest_record
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.records import Verified, latest_record
 
 _CHOOSING = r"Enter (give|play|keep|take) this"
 
@@ -43,7 +43,7 @@ def final_scores(player):
 
 
 def recorded(player):
-    home = Home(player.home)
+    home = DataFolder(player.home)
     return Verified(home, latest_record(home)).outcome
 
 

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from p2pcats.app.home import Home
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.games.trophy import DECK, score
 from tests.ui.habits import final_scores, move, play_out, recorded, trophy_hand
 
@@ -61,7 +61,7 @@ def test_a_newcomer_is_guided_through_cat_ass_trophy_and_offered_a_rematch(launc
     ann.press("q", "r")
     ann.see("Your turn!")
     assert "You want a cheap hand" not in ann.text
-    assert Home(ann.home).settings().name == "Ann"
+    assert DataFolder(ann.home).settings().name == "Ann"
 
 
 def test_three_keys_start_happy_cats_which_is_played_to_the_end_and_replayed(launch):

@@ -7,8 +7,8 @@ import re
 import subprocess
 import time
 
-from p2pcats.app.home import Home
-from p2pcats.app.records import Verified, latest_record
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.records import Verified, latest_record
 from tests.lan import P2PCATS
 from tests.table.remembered import remembered_proofs
 
@@ -49,7 +49,7 @@ class Laptop:
 
     def __init__(self, folder, name, cleanup, host=None, home=None):
         self.name, self.host = name, host
-        self.home = Home(home or folder / name)
+        self.home = DataFolder(home or folder / name)
         self.home.plugins.mkdir(parents=True, exist_ok=True)
         (self.home.plugins / "gated.py").write_text(GATED)
         self.rules = folder / "short.toml"

@@ -6,9 +6,9 @@ import random
 import socket
 import time
 
-from p2pcats.app.line import Line
-from p2pcats.app.nearby import Nearby
+from p2pcats.app.lobby.browser import TableBrowser
 from p2pcats.app.packets import Chat, Greeting, Notice, read_notice, versioned
+from p2pcats.app.transport import Transport
 from p2pcats.net.addresses import DISCOVERY_PORTS
 from p2pcats.net.datagrams import MAGIC, Beacon
 from p2pcats.table.messages import MARK
@@ -51,9 +51,9 @@ class Pest:
 
 
 async def main():
-    pest, line = Pest(), Line(None)
+    pest, line = Pest(), Transport(None)
     line.listener = pest
-    with Nearby(None) as nearby:
+    with TableBrowser(None) as nearby:
         [table] = await nearby.find(None, to_play=False, private=False, tell=print)
     await line.enter(table, Greeting("watch", "Pest"), None, print)
     for sighting in table.sightings:

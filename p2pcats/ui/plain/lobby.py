@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from p2pcats.app import ways
-from p2pcats.app.home import load_rules
-from p2pcats.app.journal import Unfinished, unfinished
-from p2pcats.app.nearby import Listing, Nearby
+from p2pcats.app import actions
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.lobby.browser import TableBrowser, TableInfo
+from p2pcats.app.lobby.room import Room
 from p2pcats.app.options import Options
-from p2pcats.app.room import Room
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.storage.folder import load_rules
+from p2pcats.app.storage.journal import Unfinished, unfinished
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.ui.plain.console import Console, Left
@@ -18,10 +18,10 @@ from p2pcats.ui.plain.console import Console, Left
 _FIRST_LOOK = 0.3
 
 
-async def choose_table(options: Options, console: Console) -> Room | Sitting:
+async def choose_table(options: Options, console: Console) -> Room | LiveGame:
     games = " or ".join(f"'{name}' ({game.title})" for name, game in GAMES.items())
     console.choices = lambda: [f"{verb} {name}" for verb in ("play", "host") for name in GAMES]
-    with Nearby(options.interface) as nearby:
+    with TableBrowser(options.interface) as nearby:
         await asyncio.sleep(_FIRST_LOOK)
         while True:
             tables = nearby.tables
@@ -55,20 +55,22 @@ async def choose_unfinished(options: Options, console: Console) -> Unfinished:
             case ["quit" | "q"]:
                 raise Left
             case ["abandon", number] if (index := _index(number, games)) is not None:
-                await asyncio.to_thread(ways.abandon, options, games[index])
+                await asyncio.to_thread(actions.abandon, options, games[index])
             case [number] if (index := _index(number, games)) is not None:
                 return games[index]
     raise Problem("There is no unfinished game here, other than any that is open right now.")
 
 
 async def _obey(
-    options: Options, console: Console, tables: list[Listing], line: str
-) -> Room | Sitting | None:
+    options: Options, console: Console, tables: list[TableInfo], line: str
+) -> Room | LiveGame | None:
     match line.lower().split():
         case ["play", name] if name in GAMES:
-            return await ways.play(options, GAMES[name], load_rules(None, name), ["search"])
+            return await actions.play(options, GAMES[name], load_rules(None, name), ["search"])
         case ["host", name, *rest] if name in GAMES and rest in ([], ["private"]):
-            return await ways.host(options, GAMES[name], load_rules(None, name), private=bool(rest))
+            return await actions.host(
+                options, GAMES[name], load_rules(None, name), private=bool(rest)
+            )
         case ["join" | "watch" as verb, *rest] if len(rest) < 2:
             index = _index(rest[0] if rest else "1", tables)
             if index is None:
@@ -78,9 +80,9 @@ async def _obey(
                 console.say("That table is private. Type its code.")
                 code = await console.read()
             chosen = tables[index : index + 1]
-            return await ways.visit(options, chosen, code, console.say, to_play=verb == "join")
+            return await actions.visit(options, chosen, code, console.say, to_play=verb == "join")
         case ["resume"]:
-            return await ways.resume(
+            return await actions.resume(
                 options, await choose_unfinished(replace(options, names=()), console)
             )
         case ["quit" | "q"]:
@@ -94,6 +96,6 @@ def _index(number: str, choices: Sequence[object]) -> int | None:
     return next((index for index in range(len(choices)) if number == str(index + 1)), None)
 
 
-def _entry(table: Listing) -> str:
+def _entry(table: TableInfo) -> str:
     state = "playing" if table.playing else f"{len(table.players)} of {table.seats} seats taken"
     return f"{table}: {table.mismatch or state + ', private' * table.private}"

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from p2pcats.app.scene import Outcome, proved
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.snapshots import Outcome, proved
 from p2pcats.games import IllegalMove, View
 from p2pcats.text import clean, listed
 from p2pcats.ui.plain.console import Console, Ear, Left
@@ -27,7 +27,7 @@ _HIDE = "\n" * 60
 
 
 class Playing:
-    def __init__(self, sitting: Sitting, console: Console) -> None:
+    def __init__(self, sitting: LiveGame, console: Console) -> None:
         self._sitting = sitting
         self._console = console
         self._ear = Ear(console)

@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from p2pcats.app.records import Damaged, Replay, Verified
-from p2pcats.app.scene import Outcome, proved
+from p2pcats.app.snapshots import Outcome, proved
+from p2pcats.app.storage.records import Damaged, Replay, Verified
 from p2pcats.text import counted, listed
 
 

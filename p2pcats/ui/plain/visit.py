@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from p2pcats.app import ways
-from p2pcats.app.errand import Errand
+from p2pcats.app import actions
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.lobby.room import Room
 from p2pcats.app.options import Options
-from p2pcats.app.room import Room
-from p2pcats.app.scene import Outcome
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.requests import TableRequest
+from p2pcats.app.snapshots import Outcome
 from p2pcats.text import MAX_NAME, clean
 from p2pcats.ui.plain.console import Console, Left
 from p2pcats.ui.plain.playing import Playing
@@ -17,9 +17,9 @@ from p2pcats.ui.plain.waiting import wait_in
 
 async def visit(
     options: Options,
-    errand: Errand,
+    errand: TableRequest,
     console: Console,
-    report: Callable[[Outcome, Sitting], None],
+    report: Callable[[Outcome, LiveGame], None],
     *,
     rematches: bool,
 ) -> None:
@@ -36,7 +36,7 @@ async def visit(
             if not (rematches and sitting.people and await _again(sitting, console)):
                 await _part(sitting, console)
                 return
-            place = await ways.rematch(sitting)
+            place = await actions.rematch(sitting)
         except Left:
             return
         finally:
@@ -46,7 +46,7 @@ async def visit(
 
 
 async def _name(options: Options, console: Console) -> str:
-    usual = ways.usual_name(options)
+    usual = actions.usual_name(options)
     if options.home.settings().name or not console.live:
         return usual
     console.say(f"What is your name? Enter keeps '{usual}'.")
@@ -58,7 +58,7 @@ async def _name(options: Options, console: Console) -> str:
     return name
 
 
-async def _again(sitting: Sitting, console: Console) -> bool:
+async def _again(sitting: LiveGame, console: Console) -> bool:
     def tell_of_offer() -> None:
         if sitting.rematch_offered:
             sitting.on_change = lambda: None
@@ -70,7 +70,7 @@ async def _again(sitting: Sitting, console: Console) -> bool:
     return (await console.read()).strip().lower() in ("again", "a", "rematch", "r")
 
 
-async def _part(sitting: Sitting, console: Console) -> None:
+async def _part(sitting: LiveGame, console: Console) -> None:
     await sitting.linger(2)
     if sitting.needed:
         console.say("Staying a little, until everyone has the end of the game...")

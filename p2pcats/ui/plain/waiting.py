@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Iterator
 
-from p2pcats.app.hosting import HostRoom
-from p2pcats.app.room import Room
-from p2pcats.app.scene import Roster
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.lobby.host_room import HostRoom
+from p2pcats.app.lobby.room import Room
+from p2pcats.app.snapshots import Roster
 from p2pcats.errors import Problem
 from p2pcats.text import clean
 from p2pcats.ui.plain.console import Console, Ear, Left
@@ -17,7 +17,7 @@ _COMMANDS = (
 )
 
 
-async def wait_in(room: Room, console: Console) -> Sitting:
+async def wait_in(room: Room, console: Console) -> LiveGame:
     ear = Ear(console)
     room.on_change = ear.alert
     started = asyncio.ensure_future(room.sitting())

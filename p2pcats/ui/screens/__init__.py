@@ -6,19 +6,19 @@ A game's own drawing and keys are in `boards`; the rest knows no game.
 
 from typing import TYPE_CHECKING
 
-from p2pcats.app.errand import Errand
 from p2pcats.app.options import Options
+from p2pcats.app.requests import TableRequest
 from p2pcats.ui.screens.terminal import Terminal
 from p2pcats.ui.screens.visit import Visit
 
 if TYPE_CHECKING:
-    from p2pcats.app.records import Replay
-    from p2pcats.app.sitting import Sitting
+    from p2pcats.app.game.live import LiveGame
+    from p2pcats.app.storage.records import Replay
 
 __all__ = ["replay", "run"]
 
 
-async def run(options: Options, errand: Errand | None) -> "Sitting | None":
+async def run(options: Options, errand: TableRequest | None) -> "LiveGame | None":
     """Go to a table, or with no errand to the lobby. Return the last game that was sat at."""
     terminal = Terminal()
     visit = Visit(terminal, options)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.game.live import LiveGame
 from p2pcats.errors import Problem
 from p2pcats.text import MAX_CHAT, listed
 from p2pcats.ui.screens import ink
@@ -18,11 +18,11 @@ from p2pcats.ui.screens.typeset import Text, shortened
 STALLED_AFTER = 30.0
 
 
-def named(sitting: Sitting, seats: Iterable[int]) -> str:
+def named(sitting: LiveGame, seats: Iterable[int]) -> str:
     return listed([shortened(sitting.names[seat], 20) for seat in seats])
 
 
-def news(sitting: Sitting) -> Iterator[Text]:
+def news(sitting: LiveGame) -> Iterator[Text]:
     """Whatever needs a person's attention, the most pressing first."""
     if sitting.progress.outcome:
         return
@@ -41,7 +41,7 @@ def news(sitting: Sitting) -> Iterator[Text]:
         yield "Nothing is lost. The game goes on when they are back."
 
 
-def keys(sitting: Sitting, terminal: Terminal) -> list[Key]:
+def keys(sitting: LiveGame, terminal: Terminal) -> list[Key]:
     offered = [Key("v", "vote" * _vote_is_due(sitting), partial(_vote, sitting, terminal))]
     for key in list(sitting.knocking)[:1]:
         offered += [
@@ -51,7 +51,7 @@ def keys(sitting: Sitting, terminal: Terminal) -> list[Key]:
     return offered
 
 
-def _ballot(sitting: Sitting) -> list[tuple[int, ...]]:
+def _ballot(sitting: LiveGame) -> list[tuple[int, ...]]:
     """Each set of seats that we could vote to go on without, the likeliest first."""
     progress = sitting.progress
     singles = [(seat,) for seat in progress.seats]
@@ -59,13 +59,13 @@ def _ballot(sitting: Sitting) -> list[tuple[int, ...]]:
     return [leavers for leavers in dict.fromkeys(proposals) if sitting.may_drop(leavers)]
 
 
-def _vote_is_due(sitting: Sitting) -> bool:
+def _vote_is_due(sitting: LiveGame) -> bool:
     stalled = sitting.droppable and time.monotonic() - sitting.moved_at > STALLED_AFTER
     proposed = any(map(sitting.may_drop, (*sitting.progress.votes.values(), sitting.away)))
     return bool(sitting.people and (stalled or proposed))
 
 
-async def _vote(sitting: Sitting, terminal: Terminal) -> None:
+async def _vote(sitting: LiveGame, terminal: Terminal) -> None:
     if not (ballot := _ballot(sitting)):
         raise Problem("No vote is possible: more than half of the table must stay.")
     choices = {f"Go on without {named(sitting, leavers)}": leavers for leavers in ballot}

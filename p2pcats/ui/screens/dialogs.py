@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias, TypeVar
 
-from p2pcats.app.errand import Tell
+from p2pcats.app.requests import ShowStatus
 from p2pcats.text import clean
 from p2pcats.ui.screens import cats, ink
 from p2pcats.ui.screens.canvas import Canvas
@@ -169,7 +169,7 @@ class Reader(Dialog[None]):
 class Wait(Screen[T | None]):
     """Shows what a job tells while it runs. The answer is None if the player gives up."""
 
-    def __init__(self, title: str, job: Callable[[Tell], Awaitable[T]]) -> None:
+    def __init__(self, title: str, job: Callable[[ShowStatus], Awaitable[T]]) -> None:
         super().__init__()
         self._title = title
         self._job = job

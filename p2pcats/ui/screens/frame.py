@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from p2pcats.app.scene import Outcome
+from p2pcats.app.snapshots import Outcome
 from p2pcats.text import listed
 from p2pcats.ui.screens import cats, ink
 from p2pcats.ui.screens.boards import Board

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from p2pcats.app.scene import Remark
+from p2pcats.app.snapshots import LogLine
 from p2pcats.games import Event, Game
 from p2pcats.ui.screens import ink
 from p2pcats.ui.screens.typeset import Span, Text
@@ -27,7 +27,7 @@ class History:
                 self.latest = sentence
                 self._add("", sentence)
 
-    def hear(self, remark: Remark) -> None:
+    def hear(self, remark: LogLine) -> None:
         if remark.seat is None:
             self.note(remark.text)
         else:

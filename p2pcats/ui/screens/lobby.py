@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from p2pcats.app.errand import Errand
 from p2pcats.app.options import Options
+from p2pcats.app.requests import TableRequest
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Game
 from p2pcats.text import MAX_NAME, clean
@@ -22,8 +22,8 @@ from p2pcats.ui.screens.typeset import Text, padded, shortened
 from p2pcats.ui.screens.welcome import load
 
 if TYPE_CHECKING:
-    from p2pcats.app.journal import Unfinished
-    from p2pcats.app.nearby import Listing, Nearby
+    from p2pcats.app.lobby.browser import TableBrowser, TableInfo
+    from p2pcats.app.storage.journal import Unfinished
 
 _LONGEST_ANSWER = 80
 
@@ -38,15 +38,15 @@ class _Row:
     keys: list[Key]
 
 
-class Lobby(Screen[Errand | None]):
+class Lobby(Screen[TableRequest | None]):
     """`trouble` is why the player is back from the last errand, if something went wrong."""
 
     def __init__(self, options: Options, trouble: str) -> None:
         super().__init__()
         self.options = options
         self._trouble = trouble
-        self._nearby: Nearby | None = None
-        self._tables: list[Listing] = []
+        self._nearby: TableBrowser | None = None
+        self._tables: list[TableInfo] = []
         self._unfinished: list[Unfinished] = []
         self._looked_a_while = False
         self._at: object = None
@@ -56,10 +56,10 @@ class Lobby(Screen[Errand | None]):
             sorry = Message("That did not work", self._trouble, mood=Mood.PUZZLED)
             self.spawn(self.terminal.show(sorry))
         await load(self.terminal)
-        from p2pcats.app.nearby import ADVICE_AFTER, Nearby
+        from p2pcats.app.lobby.browser import ADVICE_AFTER, TableBrowser
 
         self._find_unfinished()
-        with Nearby(self.options.interface, self._find_tables) as self._nearby:
+        with TableBrowser(self.options.interface, self._find_tables) as self._nearby:
             await asyncio.sleep(ADVICE_AFTER)
             self._looked_a_while = True
             self.terminal.redraw()
@@ -70,7 +70,7 @@ class Lobby(Screen[Errand | None]):
         self.terminal.redraw()
 
     def _find_unfinished(self) -> None:
-        from p2pcats.app.journal import unfinished
+        from p2pcats.app.storage.journal import unfinished
 
         self._unfinished = unfinished(self.options.home)
         if self._at is None and self._unfinished:
@@ -101,7 +101,7 @@ class Lobby(Screen[Errand | None]):
         ):
             yield _Row(label, label, detail, [Key("enter", "set it up", action)])
 
-    def _table_row(self, table: "Listing") -> _Row:
+    def _table_row(self, table: "TableInfo") -> _Row:
         join = Key("enter", "join", partial(self._call_at, table, to_play=True))
         watch = Key("w", "watch", partial(self._call_at, table, to_play=False))
         # Two tables can be given one id, but not one key as well.
@@ -173,7 +173,7 @@ class Lobby(Screen[Errand | None]):
             if private is not None:
                 self.finish(errands.open_table(game, private))
 
-    async def _call_at(self, table: "Listing", *, to_play: bool) -> None:
+    async def _call_at(self, table: "TableInfo", *, to_play: bool) -> None:
         if table.mismatch:
             raise Problem(f"That table cannot be joined. {table.mismatch}")
         code = None

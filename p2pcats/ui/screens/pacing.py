@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
-from p2pcats.app.scene import Moment
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.snapshots import Moment
 from p2pcats.ui.screens.boards import Beat, board_for
 
 _CARD_SECONDS = 0.55
@@ -19,7 +19,7 @@ class Pacer:
     """`on_show` is called at every change, and `on_tell` once a moment's cards are all face up."""
 
     def __init__(
-        self, sitting: Sitting, on_show: Callable[[], None], on_tell: Callable[[Moment], None]
+        self, sitting: LiveGame, on_show: Callable[[], None], on_tell: Callable[[Moment], None]
     ) -> None:
         self.moment: Moment | None = None
         self.unturned = 0

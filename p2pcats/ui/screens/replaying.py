@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from p2pcats.app.records import Replay
+from p2pcats.app.storage.records import Replay
 from p2pcats.ui.screens import ink, pages
 from p2pcats.ui.screens.boards import Board, Scene, board_for
 from p2pcats.ui.screens.canvas import Canvas

@@ -6,8 +6,8 @@ import time
 from functools import partial
 from typing import Any
 
-from p2pcats.app.scene import Moment, Outcome
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.snapshots import Moment, Outcome
 from p2pcats.errors import Problem
 from p2pcats.ui.screens import cats, company, ink, pages
 from p2pcats.ui.screens.boards import Board
@@ -28,7 +28,7 @@ from p2pcats.ui.screens.typeset import Text
 class Table(Screen[bool]):
     """The answer is whether the player wants a rematch."""
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: LiveGame) -> None:
         super().__init__()
         self._sitting = sitting
         self._pacer = Pacer(sitting, self._changed, self._tell)

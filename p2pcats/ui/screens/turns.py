@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.game.live import LiveGame
 from p2pcats.games import Move, View
 from p2pcats.ui.screens.boards import Board, Scene, board_for
 from p2pcats.ui.screens.company import named
@@ -14,7 +14,7 @@ SLOW_AFTER = 1.5
 
 
 class Turns:
-    def __init__(self, sitting: Sitting, pacer: Pacer) -> None:
+    def __init__(self, sitting: LiveGame, pacer: Pacer) -> None:
         self._handed_to: int | None = None
         self._sitting = sitting
         self._pacer = pacer

@@ -7,8 +7,8 @@ import `ways` and the table's screens only after `load`.
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from p2pcats.app.errand import Errand, Tell
 from p2pcats.app.options import Options
+from p2pcats.app.requests import ShowStatus, TableRequest
 from p2pcats.errors import Problem
 from p2pcats.ui.screens.cats import Mood
 from p2pcats.ui.screens.dialogs import Message, Wait
@@ -17,8 +17,8 @@ from p2pcats.ui.screens.terminal import Terminal
 from p2pcats.ui.screens.welcome import ask_name, load
 
 if TYPE_CHECKING:
-    from p2pcats.app.room import Room
-    from p2pcats.app.sitting import Sitting
+    from p2pcats.app.game.live import LiveGame
+    from p2pcats.app.lobby.room import Room
 
 
 class Visit:
@@ -26,9 +26,9 @@ class Visit:
         self._terminal = terminal
         self._options = options
         #: The latest game.
-        self.sitting: Sitting | None = None
+        self.sitting: LiveGame | None = None
 
-    async def make(self, errand: Errand | None) -> None:
+    async def make(self, errand: TableRequest | None) -> None:
         if not self._options.names:
             home = self._options.home
             name = home.settings().name or await ask_name(self._terminal, self._options)
@@ -53,8 +53,8 @@ class Visit:
             except Problem as problem:
                 trouble = str(problem)
 
-    async def _follow(self, errand: Errand) -> None:
-        async def go(tell: Tell) -> "Room | Sitting":
+    async def _follow(self, errand: TableRequest) -> None:
+        async def go(tell: ShowStatus) -> "Room | LiveGame":
             await load(self._terminal)
             return await errand(self._options, tell)
 
@@ -63,8 +63,8 @@ class Visit:
         while sitting and await self._play(sitting):
             sitting = await self._rematch(sitting)
 
-    async def _sit_down(self, place: "Room | Sitting") -> "Sitting | None":
-        from p2pcats.app.room import Room
+    async def _sit_down(self, place: "Room | LiveGame") -> "LiveGame | None":
+        from p2pcats.app.lobby.room import Room
         from p2pcats.ui.screens.waiting import WaitingRoom
 
         if not isinstance(place, Room):
@@ -74,7 +74,7 @@ class Visit:
         finally:
             await place.close()
 
-    async def _play(self, sitting: "Sitting") -> bool:
+    async def _play(self, sitting: "LiveGame") -> bool:
         """Return whether a rematch is wanted. If not, the sitting has been closed."""
         from p2pcats.ui.screens.table import Table
 
@@ -90,11 +90,11 @@ class Visit:
                 await sitting.close()
         return again
 
-    async def _rematch(self, sitting: "Sitting") -> "Sitting | None":
-        from p2pcats.app import ways
+    async def _rematch(self, sitting: "LiveGame") -> "LiveGame | None":
+        from p2pcats.app import actions
 
         try:
-            offer = Wait("Offering a rematch…", lambda tell: ways.rematch(sitting))
+            offer = Wait("Offering a rematch…", lambda tell: actions.rematch(sitting))
             room = await self._terminal.show(offer)
             return await self._sit_down(room) if room else None
         except Problem as problem:

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from p2pcats.app.hosting import HostRoom
-from p2pcats.app.room import Room
-from p2pcats.app.scene import Member, Roster
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.lobby.host_room import HostRoom
+from p2pcats.app.lobby.room import Room
+from p2pcats.app.snapshots import Member, Roster
 from p2pcats.bots.process.table_bot import bot_names
 from p2pcats.text import MAX_NAME, counted
 from p2pcats.ui.screens import cats, ink
@@ -24,7 +24,7 @@ T = TypeVar("T")
 _STRENGTHS = {"random": "easy", "greedy": "not bad", "search": "hard to beat"}
 
 
-class WaitingRoom(Screen[Sitting | None]):
+class WaitingRoom(Screen[LiveGame | None]):
     def __init__(self, room: Room) -> None:
         super().__init__()
         self._room = room

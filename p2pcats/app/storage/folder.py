@@ -9,7 +9,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
-from p2pcats.app.files import Stored, load, read_up_to, store
+from p2pcats.app.storage.files import Stored, load, read_up_to, store
 from p2pcats.games import GAMES
 from p2pcats.games.rules import BadRules, Rules
 from p2pcats.games.rulesfile import MAX_RULES_FILE, read_rules
@@ -27,7 +27,7 @@ class _Identity(Stored):
 
 
 @dataclass(frozen=True)
-class Home:
+class DataFolder:
     path: Path
 
     @classmethod

@@ -16,8 +16,8 @@ from typing import Self
 
 import msgspec
 
-from p2pcats.app.files import Stored, decode, explained, try_lock, write_whole
-from p2pcats.app.home import Home
+from p2pcats.app.storage.files import Stored, decode, explained, try_lock, write_whole
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.errors import Problem
 from p2pcats.table.terms import Terms
 
@@ -25,7 +25,7 @@ _SUFFIX = ".game"
 _NOTHING_LOST = "Nothing that was sent is lost: once that is mended, run `p2pcats resume`."
 
 
-class Place(msgspec.Struct):
+class LocalSeat(msgspec.Struct):
     """A seat that this laptop runs."""
 
     seat: int
@@ -35,11 +35,11 @@ class Place(msgspec.Struct):
     bot: str | None
 
 
-class Setup(Stored):
+class JournalHeader(Stored):
     """The first line."""
 
     terms: bytes
-    places: list[Place]
+    places: list[LocalSeat]
     began: float
     opener: str
     record: str | None = None
@@ -50,7 +50,7 @@ class Setup(Stored):
     addresses: dict[int, tuple[str, int]] = {}  # noqa: RUF012 - msgspec copies an empty dict
 
 
-class Addition(msgspec.Struct, omit_defaults=True):
+class JournalEntry(msgspec.Struct, omit_defaults=True):
     """Each later line."""
 
     entries: list[bytes] = []
@@ -88,12 +88,12 @@ class Journal:
             raise
 
     @classmethod
-    def create(cls, home: Home, setup: Setup) -> Self:
+    def create(cls, home: DataFolder, setup: JournalHeader) -> Self:
         path = home.unfinished / f"{secrets.token_hex(8)}{_SUFFIX}"
         write_whole(path, _line(setup))
         return cls(path)
 
-    def add(self, addition: Addition) -> None:
+    def add(self, addition: JournalEntry) -> None:
         line = _line(addition)
         with explained("save the game in", self.path, _NOTHING_LOST):
             self._file.seek(self._end)
@@ -134,25 +134,25 @@ class Journal:
             if not contents or None in contents:
                 raise Problem(f"{self.path} is damaged, and resuming could make a seat sign twice.")
             first, *later = filter(None, contents)
-            self.setup = decode(first, Setup, self.path)
+            self.setup = decode(first, JournalHeader, self.path)
             self._end = sum(map(len, lines[: len(contents)]))
             self._file.truncate(self._end)
         #: What the node had saved when this was opened.
         self.entries: list[bytes] = []
         for content in later:
-            addition = msgspec.json.decode(content, type=Addition)
+            addition = msgspec.json.decode(content, type=JournalEntry)
             self.entries += addition.entries
             self.setup.addresses |= addition.addresses
 
 
-def unfinished(home: Home, names: Collection[str] = ()) -> list[Unfinished]:
+def unfinished(home: DataFolder, names: Collection[str] = ()) -> list[Unfinished]:
     """The games, or these people's, that are not open elsewhere. The latest is first."""
     wanted = {name.casefold() for name in names}
     games = [game for game in _unfinished(home) if wanted <= {n.casefold() for n in game.mine}]
     return sorted(games, key=lambda game: game.played, reverse=True)
 
 
-def _unfinished(home: Home) -> Iterator[Unfinished]:
+def _unfinished(home: DataFolder) -> Iterator[Unfinished]:
     for path in home.unfinished.glob(f"*{_SUFFIX}"):
         with contextlib.suppress(OSError), path.open("r+b") as file:
             first = file.readline()
@@ -160,7 +160,7 @@ def _unfinished(home: Home) -> Iterator[Unfinished]:
                 continue
             played = os.fstat(file.fileno()).st_mtime
             try:
-                setup = decode(_content(first) or b"", Setup, path)
+                setup = decode(_content(first) or b"", JournalHeader, path)
                 terms = Terms(setup.terms)
             except Problem:
                 # Still listed, so that resuming it says what is wrong and it can be abandoned.

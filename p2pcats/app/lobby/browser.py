@@ -25,7 +25,7 @@ _SECOND_LOOK = 0.3
 
 
 @dataclass(frozen=True)
-class Listing:
+class TableInfo:
     """One table, however many beacons tell of it. All its text is safe to show."""
 
     id: str
@@ -49,7 +49,7 @@ class Listing:
         return f"{self.name}'s {self.title} (table {self.id}, at {self.address})"
 
 
-class Nearby:
+class TableBrowser:
     """Listens while it is entered."""
 
     def __init__(self, interface: str | None, on_change: Callable[[], None] = lambda: None) -> None:
@@ -70,7 +70,7 @@ class Nearby:
         self._discovery.close()
 
     @property
-    def tables(self) -> list[Listing]:
+    def tables(self) -> list[TableInfo]:
         """In the order first seen, so that a list of them keeps still."""
         groups: dict[bytes, list[SeenBeacon]] = {}
         for sighting, _ in self._seen.values():
@@ -87,7 +87,7 @@ class Nearby:
 
     async def find(
         self, target: str | None, *, to_play: bool, private: bool, tell: Callable[[str], None]
-    ) -> list[Listing]:
+    ) -> list[TableInfo]:
         """Wait for the tables that a name, an id or HOST[:PORT] could mean."""
         target = target.strip() if target else None
         began, advised, resolving = time.monotonic(), False, bool(target)
@@ -125,8 +125,8 @@ class Nearby:
     def _was_asked(self, sighting: SeenBeacon) -> bool:
         return sighting.address in self._asked or (sighting.address[0], None) in self._asked
 
-    def _matching(self, target: str | None, to_play: bool, private: bool) -> list[Listing]:
-        def meant(table: Listing) -> bool:
+    def _matching(self, target: str | None, to_play: bool, private: bool) -> list[TableInfo]:
+        def meant(table: TableInfo) -> bool:
             if target is None:
                 return not (to_play and table.playing)
             named = clean(target).casefold() in (table.name.casefold(), table.id)
@@ -187,13 +187,13 @@ def _identity(sighting: SeenBeacon) -> bytes:
     return sighting.key
 
 
-def _listing(identity: bytes, sightings: tuple[SeenBeacon, ...]) -> Listing:
+def _listing(identity: bytes, sightings: tuple[SeenBeacon, ...]) -> TableInfo:
     short = identity[:3].hex()
     try:
         notice = read_notice(sightings[0].notice)
     except OtherVersion as other:
-        return Listing(short, "Somebody", "", "table", (), 0, False, False, str(other), sightings)
-    return Listing(
+        return TableInfo(short, "Somebody", "", "table", (), 0, False, False, str(other), sightings)
+    return TableInfo(
         short,
         clean(notice.opener, MAX_NAME),
         notice.game,

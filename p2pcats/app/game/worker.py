@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from p2pcats.app.journal import Addition, Journal, Setup
-from p2pcats.app.scene import Outcome, Progress
+from p2pcats.app.snapshots import Outcome, Progress
+from p2pcats.app.storage.journal import Journal, JournalEntry, JournalHeader
 from p2pcats.fair import SigningKey
 from p2pcats.games import Move, View
 from p2pcats.games.needs import Draw, Shuffle
@@ -28,7 +28,7 @@ MAX_MOMENTS = 200
 
 
 @dataclass(frozen=True)
-class Shift:
+class StepResult:
     """What one shift produced."""
 
     busy: bool
@@ -40,9 +40,9 @@ class Shift:
     done: dict[bytes, bool]
 
 
-class Engine:
+class NodeWorker:
     def __init__(
-        self, terms: Terms, setup: Setup, journal: Journal | None, shown: Collection[int]
+        self, terms: Terms, setup: JournalHeader, journal: Journal | None, shown: Collection[int]
     ) -> None:
         seats = [Seat(p.seat, SigningKey(p.identity), p.secret) for p in setup.places]
         self.node = Node(terms, seats, self._save, self._photograph)
@@ -107,7 +107,7 @@ class Engine:
     def remember(self, addresses: dict[int, tuple[str, int]]) -> None:
         def remember() -> None:
             if self._journal and not self.node.referee.over:
-                self._journal.add(Addition(addresses=addresses))
+                self._journal.add(JournalEntry(addresses=addresses))
 
         self._orders.append(remember)
 
@@ -119,7 +119,7 @@ class Engine:
             self._journal.entries = []
         self._photograph()
 
-    def shift(self) -> Shift:
+    def shift(self) -> StepResult:
         node = self.node
         if self._ticked:
             self._ticked = False
@@ -134,7 +134,7 @@ class Engine:
             self._orders.popleft()()
             worked = True
         views = {seat.number: seat.view(node.referee) for seat in node.choosing()}
-        return Shift(
+        return StepResult(
             worked or any(inboxes.values()),
             node.flush(),
             self._progress(tuple(views)),
@@ -144,7 +144,7 @@ class Engine:
 
     def _save(self, entries: list[bytes]) -> None:
         if self._journal:
-            self._journal.add(Addition(entries))
+            self._journal.add(JournalEntry(entries))
 
     def _photograph(self) -> None:
         referee = self.node.referee

@@ -8,23 +8,23 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
-from p2pcats.app.crew import anchored
-from p2pcats.app.home import Home
-from p2pcats.app.journal import Place, Setup
+from p2pcats.app.game.bots import absolute_spec
 from p2pcats.app.options import Options
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.journal import JournalHeader, LocalSeat
 from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey, digest
 from p2pcats.net.words import spoken
 from p2pcats.table.terms import Player, Terms, unused_name
 
 if TYPE_CHECKING:
-    from p2pcats.app.line import Line
+    from p2pcats.app.transport import Transport
 
 TABLE_WORDS = 4
 
 
 @dataclass(frozen=True)
-class Chair:
+class PendingSeat:
     """Someone here who means to play. Its nonce is for one waiting room, and so for one table."""
 
     wanted: str
@@ -34,12 +34,17 @@ class Chair:
 
     @classmethod
     def take(
-        cls, home: Home, wanted: str, taken: Collection[str], link: bytes, bot: str | None = None
+        cls,
+        home: DataFolder,
+        wanted: str,
+        taken: Collection[str],
+        link: bytes,
+        bot: str | None = None,
     ) -> Self:
         name = unused_name(wanted, taken)
         identity = home.identity(name)
         player = Player(name, SigningKey(identity).public, secrets.token_bytes(32), link)
-        return cls(wanted, player, identity, bot and anchored(bot))
+        return cls(wanted, player, identity, bot and absolute_spec(bot))
 
 
 def table_words(players: Iterable[Player]) -> str:
@@ -57,11 +62,11 @@ def _stretched(seed: bytes) -> str:
 def set_up(
     options: Options,
     terms: Terms,
-    chairs: Iterable[Chair],
+    chairs: Iterable[PendingSeat],
     opener: str,
-    line: "Line | None",
+    line: "Transport | None",
     addresses: Mapping[int, tuple[str, int] | None],
-) -> Setup:
+) -> JournalHeader:
     """Make the secrets for our seats, if the terms hold each of them as it was offered."""
     entries = [(player.key, player.nonce, player.link) for player in terms.players]
     places = []
@@ -70,9 +75,9 @@ def set_up(
         if entry not in entries:
             raise Problem(f"The game was started without {chair.player.name}.")
         places.append(
-            Place(entries.index(entry), chair.identity, secrets.token_bytes(32), chair.bot)
+            LocalSeat(entries.index(entry), chair.identity, secrets.token_bytes(32), chair.bot)
         )
-    setup = Setup(
+    setup = JournalHeader(
         terms.raw,
         sorted(places, key=lambda place: place.seat),
         time.time(),

@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import click
 
-from p2pcats.app.errand import Errand, Tell
-from p2pcats.app.home import Home
 from p2pcats.app.options import Options
+from p2pcats.app.requests import ShowStatus, TableRequest
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.cli import options
 from p2pcats.text import MAX_NAME, clean
 
 if TYPE_CHECKING:
-    from p2pcats.app.room import Room
-    from p2pcats.app.scene import Outcome
-    from p2pcats.app.sitting import Sitting
+    from p2pcats.app.game.live import LiveGame
+    from p2pcats.app.lobby.room import Room
+    from p2pcats.app.snapshots import Outcome
     from p2pcats.ui.plain.console import Console
 
 T = TypeVar("T")
@@ -48,7 +48,7 @@ def has_screen() -> bool:
 
 
 @dataclass
-class Manner:
+class TableCommand:
     """How the user wants to sit at a table."""
 
     options: Options
@@ -71,22 +71,24 @@ class Manner:
         prompting = not (self.options.debug or self.options.stand_in)
         return Console(quiet_stdout=self.as_json, prompting=prompting)
 
-    def go(self, way: "Callable[[ModuleType, Options, Tell], Awaitable[Room | Sitting]]") -> None:
+    def go(
+        self, way: "Callable[[ModuleType, Options, ShowStatus], Awaitable[Room | LiveGame]]"
+    ) -> None:
         """Sit where `way` leads. It is given `app.ways`, which loads only once a screen is up."""
-        self.sit(lambda options, tell: way(import_module("p2pcats.app.ways"), options, tell))
+        self.sit(lambda options, tell: way(import_module("p2pcats.app.actions"), options, tell))
 
-    def sit(self, errand: Errand | None) -> None:
+    def sit(self, errand: TableRequest | None) -> None:
         """Go to the table, or with no errand to the lobby, and exit as the game turned out."""
         run(self._on_screen(errand) if self.full_screen else self._in_lines(errand))
         click.get_current_context().exit(options.EXIT_CODES[self.verdict])
 
-    async def _on_screen(self, errand: Errand | None) -> None:
+    async def _on_screen(self, errand: TableRequest | None) -> None:
         from p2pcats.ui import screens
 
         if sitting := await screens.run(self.options, errand):
             self._report(await sitting.close(), sitting)
 
-    async def _in_lines(self, errand: Errand | None) -> None:
+    async def _in_lines(self, errand: TableRequest | None) -> None:
         from p2pcats.ui.plain.console import Left
         from p2pcats.ui.plain.lobby import choose_table
         from p2pcats.ui.plain.visit import visit
@@ -99,7 +101,7 @@ class Manner:
         except Left:
             console.say("Goodbye.")
 
-    def _report(self, outcome: "Outcome", sitting: "Sitting") -> None:
+    def _report(self, outcome: "Outcome", sitting: "LiveGame") -> None:
         from p2pcats.ui.plain.reports import result
 
         self.verdict = outcome.verdict
@@ -110,7 +112,9 @@ class Manner:
 
 def open_lobby(name: str | None, plain: bool, interface: str | None) -> None:
     names = tuple(filter(None, [clean(name or "", MAX_NAME)]))
-    Manner(Options(Home.default(), names, interface=interface), plain, as_json=False).sit(None)
+    TableCommand(
+        Options(DataFolder.default(), names, interface=interface), plain, as_json=False
+    ).sit(None)
 
 
 def _names(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -166,14 +170,14 @@ _FLAGS = {
 
 
 def seated(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command the flags of a table but those named, as one `Manner`, its first argument."""
+    """Give a command the flags of a table but those named, as one `TableCommand`, its first argument."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def gathered(**given: Any) -> None:
             flags = {name: given.pop(name) for name in _FLAGS if name not in without}
             plain, as_json = flags.pop("plain"), flags.pop("as_json")
-            command(Manner(Options(Home.default(), **flags), plain, as_json), **given)
+            command(TableCommand(Options(DataFolder.default(), **flags), plain, as_json), **given)
 
         for name, flag in reversed(_FLAGS.items()):
             if name not in without:

@@ -2,11 +2,11 @@
 
 import time
 
-from p2pcats.app.line import Line
+from p2pcats.app.lobby.room import Room
+from p2pcats.app.lobby.seating import PendingSeat
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Bye, Greeting, Join, Packet, Seating, Start
-from p2pcats.app.room import Room
-from p2pcats.app.seating import Chair
+from p2pcats.app.transport import Transport
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.table.terms import Terms
@@ -19,12 +19,12 @@ GIVE_UP_AFTER = 90.0
 class GuestRoom(Room):
     """`party` is whom to seat: each name, and its bot if it is one. A spectator brings nobody."""
 
-    line: Line
+    line: Transport
 
     def __init__(
         self,
         options: Options,
-        line: Line,
+        line: Transport,
         host: bytes,
         opener: str,
         party: list[tuple[str, str | None]],
@@ -59,7 +59,7 @@ class GuestRoom(Room):
         self._chairs = []
         for name, bot in party:
             names = taken + [chair.player.name for chair in self._chairs]
-            self._chairs.append(Chair.take(self.options.home, name, names, self._key, bot))
+            self._chairs.append(PendingSeat.take(self.options.home, name, names, self._key, bot))
 
     def _avoid_clashes(self, seating: Seating) -> None:
         """A second copy on one machine has the first one's key, until it takes another name."""

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from p2pcats.app.crew import audition
+from p2pcats.app.game.bots import check_bots
+from p2pcats.app.lobby.room import Room
+from p2pcats.app.lobby.seating import PendingSeat
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Bye, Greeting, Join, Notice, Packet, Seating
-from p2pcats.app.room import Room
-from p2pcats.app.seating import Chair
 from p2pcats.errors import Problem
 from p2pcats.fair import BadProof, check_signing_key
 from p2pcats.games import Game
@@ -19,7 +19,7 @@ from p2pcats.games.rules import Rules
 from p2pcats.table.terms import Player, Terms, unused_name
 
 if TYPE_CHECKING:
-    from p2pcats.app.line import Line
+    from p2pcats.app.transport import Transport
 
 MAX_GUESTS = 12
 #: A guest that has not asked for its seats for this long loses them, until it asks again.
@@ -30,7 +30,7 @@ class HostRoom(Room):
     """With no line, it is a room that nobody else can enter."""
 
     def __init__(
-        self, options: Options, line: "Line | None", game: Game, rules: Rules, seats: int
+        self, options: Options, line: "Transport | None", game: Game, rules: Rules, seats: int
     ) -> None:
         super().__init__(options, line)
         game.check(seats, rules)
@@ -72,7 +72,7 @@ class HostRoom(Room):
 
     async def add_bots(self, bots: Sequence[str]) -> None:
         self._check_room(len(bots))
-        names = await audition(self.options, self._game.name, self._seats, list(bots))
+        names = await check_bots(self.options, self._game.name, self._seats, list(bots))
         self._check_room(len(bots))
         for name, bot in zip(names, bots, strict=True):
             self._add(name, bot)
@@ -108,7 +108,7 @@ class HostRoom(Room):
         if count != self._seats:
             stand_ins = [self.options.stand_in] if self.options.stand_in else []
             bots = [chair.bot for chair in self._chairs if chair.bot] + stand_ins
-            await audition(self.options, self._game.name, count, bots)
+            await check_bots(self.options, self._game.name, count, bots)
             if count != len(self._players):
                 raise Problem("Somebody came or went just then. Start again when you are ready.")
         self._start()
@@ -191,7 +191,7 @@ class HostRoom(Room):
     def _add(self, name: str, bot: str | None) -> None:
         self._check_room(1)
         taken = [player.name for player in self._players]
-        self._chairs.append(Chair.take(self.options.home, name, taken, self._key, bot))
+        self._chairs.append(PendingSeat.take(self.options.home, name, taken, self._key, bot))
         self._seat([self._chairs[-1].player])
 
     def _seat(self, players: Iterable[Player]) -> None:

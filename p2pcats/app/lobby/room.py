@@ -5,24 +5,24 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from p2pcats.app.journal import Journal
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.lobby.seating import PendingSeat, set_up, table_words
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Greeting, Packet, Seating
-from p2pcats.app.scene import Member, Roster
-from p2pcats.app.seating import Chair, set_up, table_words
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.snapshots import Member, Roster
+from p2pcats.app.storage.journal import Journal
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.table.terms import Terms, shown_names
 
 if TYPE_CHECKING:
-    from p2pcats.app.line import Line
+    from p2pcats.app.transport import Transport
 
 
 class Room(ABC):
     """A screen awaits `sitting`, redraws at `on_change`, and calls `close` if it leaves first."""
 
-    def __init__(self, options: Options, line: "Line | None") -> None:
+    def __init__(self, options: Options, line: "Transport | None") -> None:
         self.options = options
         self.line = line
         #: None until the opener has been heard from.
@@ -31,8 +31,8 @@ class Room(ABC):
         self.warning: str | None = None
         self.on_change: Callable[[], None] = lambda: None
         self._key = line.key if line else bytes(32)
-        self._chairs: list[Chair] = []
-        self._started: asyncio.Future[Sitting] = asyncio.get_running_loop().create_future()
+        self._chairs: list[PendingSeat] = []
+        self._started: asyncio.Future[LiveGame] = asyncio.get_running_loop().create_future()
         self._handed_over = False
         self._timer: asyncio.TimerHandle | None = None
 
@@ -46,7 +46,7 @@ class Room(ABC):
         """Each HOST:PORT by which someone who sees no beacons could join."""
         return [f"{ip}:{port}" for ip, port in self.line.endpoint.addresses()] if self.line else []
 
-    async def sitting(self) -> Sitting:
+    async def sitting(self) -> LiveGame:
         """Wait for the game to start. Raise a `Problem` if it will not start for us."""
         sitting = await asyncio.shield(self._started)
         self._handed_over = True
@@ -114,7 +114,7 @@ class Room(ABC):
         try:
             setup = set_up(self.options, terms, self._chairs, opener, self.line, addresses)
             journal = Journal.create(self.options.home, setup) if setup.places else None
-            self._started.set_result(Sitting(self.options, setup, journal, self.line))
+            self._started.set_result(LiveGame(self.options, setup, journal, self.line))
         except Problem as problem:
             self._fail(problem)
 

@@ -12,13 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from p2pcats.app.crew import Crew
-from p2pcats.app.engine import Engine, Shift
-from p2pcats.app.journal import Journal, Setup
+from p2pcats.app.game.bots import BotPool
+from p2pcats.app.game.worker import NodeWorker, StepResult
+from p2pcats.app.lobby.seating import table_words
 from p2pcats.app.options import Options
-from p2pcats.app.records import keep_record
-from p2pcats.app.scene import Moment, Outcome, Progress, Remark, news
-from p2pcats.app.seating import table_words
+from p2pcats.app.snapshots import LogLine, Moment, Outcome, Progress, news
+from p2pcats.app.storage.journal import Journal, JournalHeader
+from p2pcats.app.storage.records import keep_record
 from p2pcats.bots.builtin.search import suggest
 from p2pcats.fair import SigningKey
 from p2pcats.games import Event, IllegalMove, Move, View
@@ -27,7 +27,7 @@ from p2pcats.table.terms import Terms
 from p2pcats.text import clean
 
 if TYPE_CHECKING:
-    from p2pcats.app.line import Line
+    from p2pcats.app.transport import Transport
 
 MAX_REMARKS = 200
 HINT_TIME = 0.4
@@ -38,9 +38,13 @@ _PATIENCE = 2.0
 T = TypeVar("T")
 
 
-class Sitting:
+class LiveGame:
     def __init__(
-        self, options: Options, setup: Setup, journal: Journal | None, line: "Line | None"
+        self,
+        options: Options,
+        setup: JournalHeader,
+        journal: Journal | None,
+        line: "Transport | None",
     ) -> None:
         self.options = options
         self.setup = setup
@@ -55,16 +59,16 @@ class Sitting:
         #: When the log last moved, by `time.monotonic`.
         self.moved_at = time.monotonic()
         #: The latest chat and notes, and how many there have been in all.
-        self.remarks: deque[Remark] = deque(maxlen=MAX_REMARKS)
+        self.remarks: deque[LogLine] = deque(maxlen=MAX_REMARKS)
         self.remarked = 0
         #: Where the record is, once it has been written.
         self.record: Path | None = None
         self.on_change: Callable[[], None] = lambda: None
 
         self._journal = journal
-        self._engine = Engine(terms, setup, journal, self.people)
+        self._engine = NodeWorker(terms, setup, journal, self.people)
         self._thread = ThreadPoolExecutor(1)
-        self._crew = Crew(options, self.game.name, len(self.names), bots)
+        self._crew = BotPool(options, self.game.name, len(self.names), bots)
         self._wake = asyncio.Event()
         self._ended: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -75,12 +79,12 @@ class Sitting:
         self._begun = self._closed = False
         self.company = None
         if line:
-            from p2pcats.app.company import Company
+            from p2pcats.app.game.peers import Peers
 
             policy = options.spectators
             if policy == "ask" and (setup.code or not self.people):
                 policy = "allow"
-            self.company = Company(
+            self.company = Peers(
                 line, terms, setup, self._engine, policy, self._remark, self._wake.set
             )
 
@@ -107,7 +111,7 @@ class Sitting:
         self._told = history
         return Moment(views, events)
 
-    def remarks_after(self, seen: int) -> list[Remark]:
+    def remarks_after(self, seen: int) -> list[LogLine]:
         """Those that came after `remarked` was `seen`."""
         return list(self.remarks)[max(0, len(self.remarks) - (self.remarked - seen)) :]
 
@@ -171,7 +175,7 @@ class Sitting:
             if self.company:
                 self.company.say(places[0].seat, SigningKey(places[0].identity), text)
             else:
-                self._remark(Remark(places[0].seat, text))
+                self._remark(LogLine(places[0].seat, text))
 
     def vote(self, leavers: Collection[int]) -> None:
         """Vote, with the bots here, to go on without `leavers`. With none, withdraw the vote."""
@@ -237,7 +241,7 @@ class Sitting:
             if not shift.busy:
                 await self._wake.wait()
 
-    def _publish(self, shift: Shift) -> None:
+    def _publish(self, shift: StepResult) -> None:
         before, now = self.progress, shift.progress
         self.progress, self._views = now, shift.views
         if self.company:
@@ -249,7 +253,7 @@ class Sitting:
             self._taken.clear()
         for seat in set(before.seats) - set(now.seats):
             if seat in self.people:
-                self._remark(Remark(None, f"The others went on without {self.names[seat]}."))
+                self._remark(LogLine(None, f"The others went on without {self.names[seat]}."))
         for seat, view in shift.views.items():
             if seat in self._taken:
                 continue
@@ -273,7 +277,7 @@ class Sitting:
         move, fault = await self._crew.choose(seat, view)
         if fault:
             text = f"{self.names[seat]}'s bot {fault}, so greedy moved for it. See {self._crew.log}"
-            self._remark(Remark(None, text))
+            self._remark(LogLine(None, text))
         self._choose(head, seat, move)
 
     def _tick(self, whole_second: bool) -> None:
@@ -316,7 +320,7 @@ class Sitting:
         if self._journal and node.referee.over:
             self._journal.destroy()
 
-    def _remark(self, remark: Remark) -> None:
+    def _remark(self, remark: LogLine) -> None:
         self.remarks.append(remark)
         self.remarked += 1
         self.on_change()

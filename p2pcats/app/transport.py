@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import Protocol
 
-from p2pcats.app.nearby import Listing
+from p2pcats.app.lobby.browser import TableInfo
 from p2pcats.app.packets import (
     Greeting,
     Notice,
@@ -23,14 +23,14 @@ from p2pcats.table.wire import Malformed, pack
 _MOST_DOORS = 4
 
 
-class Listener(Protocol):
+class PacketHandler(Protocol):
     def hear(self, sender: bytes, packet: Packet, size: int) -> None: ...
 
     def knocked(self, key: bytes, greeting: Greeting) -> bool | str | None:
         """True to let the key in, a reason to refuse it, or None to keep it waiting."""
 
 
-class Line:
+class Transport:
     def __init__(
         self,
         interface: str | None,
@@ -42,7 +42,7 @@ class Line:
     ) -> None:
         self.secret = secret or secrets.token_bytes(32)
         #: The room or game that is using the line now.
-        self.listener: Listener | None = None
+        self.listener: PacketHandler | None = None
         self.endpoint = Endpoint(
             self.secret,
             interface=interface,
@@ -62,7 +62,7 @@ class Line:
         self.endpoint.notice = versioned(notice) if notice else None
 
     async def enter(
-        self, table: Listing, greeting: Greeting, code: str | None, tell: Callable[[str], None]
+        self, table: TableInfo, greeting: Greeting, code: str | None, tell: Callable[[str], None]
     ) -> bytes:
         """Knock at a table until let in. Return the key of whoever opened the door."""
         if table.mismatch:

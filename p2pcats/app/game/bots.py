@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from p2pcats.app.files import explained
 from p2pcats.app.options import Options
+from p2pcats.app.storage.files import explained
 from p2pcats.bots.plugins import spec
 from p2pcats.bots.process.table_bot import Choice, TableBot
 from p2pcats.games import View
@@ -16,7 +16,7 @@ from p2pcats.games import View
 T = TypeVar("T")
 
 
-def anchored(bot: str) -> str:
+def absolute_spec(bot: str) -> str:
     """The same bot from any folder, so that a game can be resumed from any."""
     target, _ = spec.split(bot)
     if spec.is_path(target):
@@ -24,7 +24,7 @@ def anchored(bot: str) -> str:
     return bot
 
 
-class Crew:
+class BotPool:
     def __init__(self, options: Options, game: str, players: int, bots: Mapping[int, str]) -> None:
         self.log = options.home.logs / "bots.log"
         self.players = {
@@ -64,8 +64,8 @@ class Crew:
             return await asyncio.get_running_loop().run_in_executor(self._threads, errand)
 
 
-async def audition(options: Options, game: str, players: int, bots: list[str]) -> list[str]:
+async def check_bots(options: Options, game: str, players: int, bots: list[str]) -> list[str]:
     """Return these bots' names, or raise a `Problem` before anyone is kept waiting for one."""
-    with contextlib.closing(Crew(options, game, players, dict(enumerate(bots)))) as crew:
+    with contextlib.closing(BotPool(options, game, players, dict(enumerate(bots)))) as crew:
         await crew.start()
         return [player.name for player in crew.players.values()]

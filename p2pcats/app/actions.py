@@ -10,18 +10,18 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from p2pcats.app.crew import audition
-from p2pcats.app.engine import Engine
-from p2pcats.app.errand import Tell
-from p2pcats.app.files import check_writable, explained
-from p2pcats.app.hosting import HostRoom
-from p2pcats.app.journal import Journal, Unfinished
-from p2pcats.app.nearby import Listing, Nearby
+from p2pcats.app.game.bots import check_bots
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.game.worker import NodeWorker
+from p2pcats.app.lobby.browser import TableBrowser, TableInfo
+from p2pcats.app.lobby.host_room import HostRoom
+from p2pcats.app.lobby.room import Room
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Greeting
-from p2pcats.app.records import keep_record
-from p2pcats.app.room import Room
-from p2pcats.app.sitting import Sitting
+from p2pcats.app.requests import ShowStatus
+from p2pcats.app.storage.files import check_writable, explained
+from p2pcats.app.storage.journal import Journal, Unfinished
+from p2pcats.app.storage.records import keep_record
 from p2pcats.errors import Problem
 from p2pcats.games import Game
 from p2pcats.games.rules import Rules
@@ -30,7 +30,7 @@ from p2pcats.table.terms import Terms, unused_name
 from p2pcats.text import listed
 
 if TYPE_CHECKING:
-    from p2pcats.app.line import Line
+    from p2pcats.app.transport import Transport
 
 #: A code is tried at this many private tables at most, as each try lets a false one guess once.
 MOST_TRIES = 4
@@ -47,7 +47,7 @@ def usual_name(options: Options) -> str:
 
 async def play(
     options: Options, game: Game, rules: Rules, bots: Sequence[str], starter: int | None = None
-) -> Sitting:
+) -> LiveGame:
     """A game at this laptop alone, by the same protocol. `starter` counts people, then bots."""
     seats = len(options.names) + len(bots)
     room = HostRoom(options, None, game, rules, seats)
@@ -84,11 +84,11 @@ async def host(
 
 
 async def seek(
-    options: Options, target: str | None, code: str | None, tell: Tell, *, to_play: bool
+    options: Options, target: str | None, code: str | None, tell: ShowStatus, *, to_play: bool
 ) -> Room:
     """Join or watch the table that a name, an id or an address means, or the only one."""
     tell("Looking for the table...")
-    with Nearby(options.interface) as nearby:
+    with TableBrowser(options.interface) as nearby:
         tables = await nearby.find(target, to_play=to_play, private=bool(code), tell=tell)
     if len(tables) > (MOST_TRIES if code else 1):
         choices = listed([str(table) for table in tables[:8]])
@@ -97,10 +97,15 @@ async def seek(
 
 
 async def visit(
-    options: Options, tables: Sequence[Listing], code: str | None, tell: Tell, *, to_play: bool
+    options: Options,
+    tables: Sequence[TableInfo],
+    code: str | None,
+    tell: ShowStatus,
+    *,
+    to_play: bool,
 ) -> Room:
     """Join or watch the first of `tables` that takes the code."""
-    from p2pcats.app.visiting import GuestRoom
+    from p2pcats.app.lobby.guest_room import GuestRoom
     from p2pcats.net.admission import WrongCode
 
     name = unused_name(options.names[0], ()) if options.names else usual_name(options)
@@ -121,7 +126,7 @@ async def visit(
         raise Problem("There is no such table.")
 
 
-async def resume(options: Options, game: Unfinished) -> Sitting:
+async def resume(options: Options, game: Unfinished) -> LiveGame:
     """Return to the same seats. The people's are played by `options.stand_in`, if there is one."""
     journal = Journal(game.path)
     setup = journal.setup
@@ -130,9 +135,9 @@ async def resume(options: Options, game: Unfinished) -> Sitting:
             check_writable(options.record)
             setup.record = str(options.record.absolute())
         if setup.link is None:
-            return Sitting(options, setup, journal, None)
+            return LiveGame(options, setup, journal, None)
         async with _line(options, secret=setup.link, prefer=setup.port, code=setup.code) as line:
-            return Sitting(options, setup, journal, line)
+            return LiveGame(options, setup, journal, line)
     except BaseException:
         journal.close()
         raise
@@ -145,14 +150,14 @@ def abandon(options: Options, game: Unfinished) -> None:
             game.path.replace(game.path.with_suffix(".unreadable"))
         return
     with contextlib.closing(Journal(game.path)) as journal:
-        engine = Engine(Terms(journal.setup.terms), journal.setup, journal, ())
+        engine = NodeWorker(Terms(journal.setup.terms), journal.setup, journal, ())
         engine.begin()
         journal.setup.record = None
         keep_record(options.home, journal.setup, engine.node)
         journal.destroy()
 
 
-async def rematch(sitting: Sitting) -> Room:
+async def rematch(sitting: LiveGame) -> Room:
     """Close a finished game, and offer another to the same table, or take up such an offer."""
     terms, company = sitting.terms, sitting.company
     seats = sitting.progress.seats
@@ -168,7 +173,7 @@ async def rematch(sitting: Sitting) -> Room:
         room.open(start_when_full=True)
         return room
 
-    from p2pcats.app.visiting import GuestRoom
+    from p2pcats.app.lobby.guest_room import GuestRoom
 
     line = company.line
     guests = {company.links[seat] for seat in seats} - {line.key}
@@ -195,17 +200,17 @@ async def _prepare(options: Options, game: str, players: int) -> None:
     if options.record:
         check_writable(options.record)
     if options.stand_in:
-        await audition(options, game, players, [options.stand_in])
+        await check_bots(options, game, players, [options.stand_in])
 
 
-def _line(options: Options, **details: Any) -> contextlib.AbstractAsyncContextManager["Line"]:
-    from p2pcats.app.line import Line
+def _line(options: Options, **details: Any) -> contextlib.AbstractAsyncContextManager["Transport"]:
+    from p2pcats.app.transport import Transport
 
-    return _closed_on_failure(Line(options.interface, **details))
+    return _closed_on_failure(Transport(options.interface, **details))
 
 
 @contextlib.asynccontextmanager
-async def _closed_on_failure(line: "Line") -> AsyncIterator["Line"]:
+async def _closed_on_failure(line: "Transport") -> AsyncIterator["Transport"]:
     try:
         yield line
     except BaseException:

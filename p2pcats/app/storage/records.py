@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from p2pcats.app.files import Stored, load, read_up_to, store, write_whole
-from p2pcats.app.home import Home
-from p2pcats.app.journal import Setup
-from p2pcats.app.scene import Moment, Outcome
+from p2pcats.app.snapshots import Moment, Outcome
+from p2pcats.app.storage.files import Stored, load, read_up_to, store, write_whole
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.journal import JournalHeader
 from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.games import View
@@ -33,7 +33,7 @@ class _Hands(Stored):
     faces: dict[str, int]
 
 
-def keep_record(home: Home, setup: Setup, node: Node) -> Path:
+def keep_record(home: DataFolder, setup: JournalHeader, node: Node) -> Path:
     """Write the record and, apart from it, the hands of the people here. Return its path."""
     terms, dealer = node.referee.terms, node.referee.dealer
     for place in setup.places:
@@ -54,7 +54,7 @@ def keep_record(home: Home, setup: Setup, node: Node) -> Path:
     return path
 
 
-def latest_record(home: Home) -> Path:
+def latest_record(home: DataFolder) -> Path:
     records = list(home.records.glob(f"*{_SUFFIX}"))
     if not records:
         raise Problem(f"There is no record in {home.records} yet. Play a game, or name a file.")
@@ -72,7 +72,7 @@ class Signer:
 class Verified:
     """A record that has been checked. Making one raises `Damaged` if the file is."""
 
-    def __init__(self, home: Home, path: Path) -> None:
+    def __init__(self, home: DataFolder, path: Path) -> None:
         self._referee = referee = read_record(read_up_to(path, MAX_RECORD))
         self.outcome = Outcome.of(referee)
         mine = {SigningKey(seed).public for seed in home.identities()}
@@ -90,7 +90,7 @@ class Verified:
 class Replay:
     """A checked record as a sequence of moments, from my seat if I have its hands."""
 
-    def __init__(self, home: Home, path: Path, name: str | None = None) -> None:
+    def __init__(self, home: DataFolder, path: Path, name: str | None = None) -> None:
         # Each state is kept without its history, which is a part of the last one's.
         self._states: list[tuple[State, int]] = []
         self._referee = read_record(read_up_to(path, MAX_RECORD), self._photograph)
@@ -136,5 +136,5 @@ class Replay:
             self._states.append((replace(state, history=[]).copy(), len(state.history)))
 
 
-def _hands_path(home: Home, terms: Terms, seat: int) -> Path:
+def _hands_path(home: DataFolder, terms: Terms, seat: int) -> Path:
     return home.hands / f"{terms.id.hex()}-{seat}.json"

@@ -69,7 +69,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Remark:
+class LogLine:
     """A line of chat or, with no seat, a note from the program such as a bot's fault."""
 
     seat: int | None

@@ -5,14 +5,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from p2pcats.app.engine import Engine
-from p2pcats.app.journal import Setup
-from p2pcats.app.line import Line
+from p2pcats.app.game.worker import NodeWorker
 from p2pcats.app.packets import (
     MAX_SPECTATORS,
     Chat,
     Greeting,
-    Heard,
+    Heartbeat,
     Join,
     Notice,
     Packet,
@@ -20,7 +18,9 @@ from p2pcats.app.packets import (
     Seating,
     Start,
 )
-from p2pcats.app.scene import Remark
+from p2pcats.app.snapshots import LogLine
+from p2pcats.app.storage.journal import JournalHeader
+from p2pcats.app.transport import Transport
 from p2pcats.fair import SigningKey
 from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.table.messages import Signed
@@ -39,15 +39,15 @@ CHAT_BURST = 10
 _REMEMBERED = 4096
 
 
-class Company:
+class Peers:
     def __init__(
         self,
-        line: Line,
+        line: Transport,
         terms: Terms,
-        setup: Setup,
-        engine: Engine,
+        setup: JournalHeader,
+        engine: NodeWorker,
         policy: str,
-        remark: Callable[[Remark], None],
+        remark: Callable[[LogLine], None],
         wake: Callable[[], None],
     ) -> None:
         self.line = line
@@ -125,7 +125,7 @@ class Company:
                 self._wake()
             case Join() if not self.over:
                 self._invite(sender)
-            case Heard() if sender in self.others:
+            case Heartbeat() if sender in self.others:
                 if self.line.key in packet.finished:
                     self._reassured.add(sender)
                 self._heard(packet)
@@ -146,7 +146,7 @@ class Company:
 
     def _gossip(self) -> None:
         silences = tuple(int(min(self.silence(key), 3600) * 1000) for key in self.links)
-        self._tell_everyone(Heard(silences, tuple(self._finished), tuple(self.watching())))
+        self._tell_everyone(Heartbeat(silences, tuple(self._finished), tuple(self.watching())))
 
     def _finish(self, keys: Iterable[bytes]) -> None:
         if news := self.others.intersection(keys) - self._finished:
@@ -154,7 +154,7 @@ class Company:
             # At once, since we may be about to leave.
             self._gossip()
 
-    def _heard(self, heard: Heard) -> None:
+    def _heard(self, heard: Heartbeat) -> None:
         self._finish(heard.finished)
         now = time.monotonic()
         for key, milliseconds in zip(self.links, heard.silences, strict=False):
@@ -186,7 +186,7 @@ class Company:
             return f"There is no room: a table takes {MAX_SPECTATORS} spectators."
         name = clean(greeting.name, MAX_NAME)
         if self._policy == "allow":
-            self._remark(Remark(None, f"{name} is watching."))
+            self._remark(LogLine(None, f"{name} is watching."))
             self._admit(key)
             return True
         if key in self._knocks or len(self.knocking()) < MAX_KNOCKS:
@@ -225,7 +225,7 @@ class Company:
     def say(self, seat: int, identity: SigningKey, text: str) -> None:
         saying = Saying(self._terms.id, seat, secrets.token_bytes(32), text)
         if not self._chat(Chat(Signed.by(identity, "chat", saying).raw)):
-            self._remark(Remark(None, "That was not sent: too much chat at once."))
+            self._remark(LogLine(None, "That was not sent: too much chat at once."))
 
     def _chat(self, chat: Chat) -> bool:
         signed = Signed(chat.signed)
@@ -242,7 +242,7 @@ class Company:
         ):
             return False
         self._said.append(saying.nonce)
-        self._remark(Remark(saying.seat, clean(saying.text)))
+        self._remark(LogLine(saying.seat, clean(saying.text)))
         self._tell_everyone(chat)
         return True
 
