@@ -30,6 +30,6 @@ def replay(file: Path | None, name: str | None, plain: bool, as_json: bool) -> N
         for line in reports.story(game):
             click.echo(line)
     else:
-        from p2pcats.ui import screens
+        from p2pcats.ui import tui
 
-        table_command.run(screens.replay(game))
+        table_command.run(tui.replay(game))

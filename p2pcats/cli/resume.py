@@ -10,7 +10,7 @@ from p2pcats.app.options import Options
 from p2pcats.app.requests import ShowStatus
 from p2pcats.app.storage.journal import unfinished
 from p2pcats.cli import table_command
-from p2pcats.ui.plain.lobby import choose_unfinished
+from p2pcats.ui.plain.home import choose_unfinished
 
 
 @click.command()

@@ -83,15 +83,15 @@ class TableCommand:
         click.get_current_context().exit(options.EXIT_CODES[self.verdict])
 
     async def _on_screen(self, errand: TableRequest | None) -> None:
-        from p2pcats.ui import screens
+        from p2pcats.ui import tui
 
-        if sitting := await screens.run(self.options, errand):
+        if sitting := await tui.run(self.options, errand):
             self._report(await sitting.close(), sitting)
 
     async def _in_lines(self, errand: TableRequest | None) -> None:
         from p2pcats.ui.plain.console import Left
-        from p2pcats.ui.plain.lobby import choose_table
-        from p2pcats.ui.plain.visit import visit
+        from p2pcats.ui.plain.home import choose_table
+        from p2pcats.ui.plain.navigation import visit
 
         console = self.console
         errand = errand or (lambda options, tell: choose_table(options, console))

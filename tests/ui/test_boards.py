@@ -8,12 +8,12 @@ import pytest
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.happy import Cat, Play
 from p2pcats.games.trophy import Card, Swap
-from p2pcats.ui.screens import cats
-from p2pcats.ui.screens.boards import Scene, board_for
-from p2pcats.ui.screens.canvas import Canvas
-from p2pcats.ui.screens.frame import Frame
-from p2pcats.ui.screens.history import History
-from p2pcats.ui.screens.typeset import width, wrapped
+from p2pcats.ui.tui.boards import Scene, board_for
+from p2pcats.ui.tui.widgets import cats
+from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets.frame import Frame
+from p2pcats.ui.tui.widgets.game_log import GameLog
+from p2pcats.ui.tui.widgets.spans import width, wrapped
 from tests.tables import NAMES, TABLES
 
 HOSTILE = ("猫" * 20, "W" * 20, "👨‍👩‍👧🇫🇷❤️" * 2, "e" + "\u0301" * 19, "\x1b[31m<b>\u202eשלום")
@@ -38,7 +38,7 @@ class Seat:
 
     def draw(self, size=SMALL):
         self.canvas = Canvas(*size)
-        history = History(self.game, self.board.names)
+        history = GameLog(self.game, self.board.names)
         Frame(self.board, "the prompt", "the status", history, None).draw(self.canvas)
         return ["".join(char[:1] or "\0" for char, _ in row) for row in self.canvas.grid]
 

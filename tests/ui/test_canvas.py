@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from prompt_toolkit.utils import get_cwidth
 
-from p2pcats.ui.screens.canvas import Canvas
-from p2pcats.ui.screens.typeset import cells, shortened, width, wrapped
+from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets.spans import cells, shortened, width, wrapped
 
 AWKWARD = "a 猫🐱\u0301\u200d\ufe0f\u202e\x1b\x9b\n🇫🏽"
 texts = st.text(st.sampled_from(AWKWARD) | st.characters(), max_size=30)

@@ -103,7 +103,7 @@ class Console:
         )
 
 
-class Ear:
+class InputWaiter:
     """Waits for a line or for news, whichever is first, and keeps the prompt up in between."""
 
     def __init__(self, console: Console) -> None:

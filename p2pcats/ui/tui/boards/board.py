@@ -1,0 +1,158 @@
+"""What a game gives the screens: a drawing, keys, and a few sentences.
+
+A board belongs to one pair of eyes. It holds their cursor, and is only ever shown their view.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from p2pcats.games import Event, IllegalMove, Move, View
+from p2pcats.ui.tui.widgets import theme
+from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets.keys import KeyBinding
+from p2pcats.ui.tui.widgets.spans import Span, Text, shortened
+
+ViewT = TypeVar("ViewT", bound=View[Any])
+
+BIG_COLUMNS = 110
+#: How wide `Board.name_tag` can be.
+NAME_COLUMNS = 22
+
+
+@dataclass(frozen=True)
+class Scene(Generic[ViewT]):
+    view: ViewT
+    #: What has just happened.
+    events: Sequence[Event] = ()
+    #: How many of the beat's cards are still face down.
+    unturned: int = 0
+    #: Whether a move can be made now.
+    my_turn: bool = False
+    #: While everyone picks at once, the seats that have.
+    picked: Collection[int] = ()
+    away: Collection[int] = ()
+    #: In a replay there is nothing to choose, and so no cursor.
+    read_only: bool = False
+
+    @property
+    def face_down(self) -> Sequence[int]:
+        """The seats whose cards have yet to be turned over."""
+        return self.view.seats[len(self.view.seats) - self.unturned :]
+
+    def since(self, *kinds: type[Event]) -> Sequence[Event]:
+        """The history from the latest event of one of these kinds."""
+        history = self.view.history
+        starts = (n for n in reversed(range(len(history))) if isinstance(history[n], kinds))
+        return history[next(starts, 0) :]
+
+
+@dataclass(frozen=True)
+class Beat:
+    """How something that happened is shown: cards turned over one by one, and then a pause."""
+
+    seconds: float = 1.0
+    cards: int = 0
+    #: Whether it needs reading, so that play stops until the player has.
+    stop: bool = False
+
+
+class Board(ABC, Generic[ViewT]):
+    #: The game in a few words, for the lobby.
+    pitch: ClassVar[str]
+    #: House rules that keep a newcomer's first game short.
+    first_game: ClassVar[Mapping[str, object]] = {}
+
+    scene: Scene[ViewT]
+
+    def __init__(self, names: Sequence[str], submit: Callable[[Move], None]) -> None:
+        self.names = names
+        self.columns = 0
+        self.big = False
+        #: Empty rows between the parts of the board.
+        self.gap = 0
+        self._submit = submit
+        self._clicked: object = None
+
+    @property
+    def view(self) -> ViewT:
+        return self.scene.view
+
+    def look(self, scene: Scene[ViewT]) -> None:
+        self.scene = scene
+
+    def arrange(self, columns: int, rows: int) -> int:
+        """Choose the roomiest layout that fits, and return how many rows it needs."""
+        self.columns = columns
+        sizes = (True, False) if columns >= BIG_COLUMNS else (False,)
+        for self.big, self.gap in [(big, gap) for big in sizes for gap in (1, 0)]:
+            if self.rows() <= rows:
+                break
+        return self.rows()
+
+    def play(self, move: Move) -> None:
+        self.check_turn()
+        self._clicked = None
+        self._submit(move)
+
+    def check_turn(self) -> None:
+        if not self.scene.my_turn:
+            raise IllegalMove("Wait for your turn.")
+
+    def clicked_again(self, thing: object) -> bool:
+        """A move cannot be taken back, so the mouse makes it with a second click."""
+        again, self._clicked = self._clicked == thing, thing
+        return again
+
+    def name_tag(self, seat: int) -> list[Span]:
+        """A seat's name, marked if the game is waiting for it."""
+        view, scene = self.view, self.scene
+        if seat not in view.seats:
+            return [(theme.QUIET, f"  {shortened(self.names[seat], 12)} (left)")]
+        note = " (away)" if seat in scene.away else " (you)" if seat == view.seat else ""
+        due = seat in view.to_move and seat not in scene.picked and not scene.unturned
+        name = shortened(self.names[seat], NAME_COLUMNS - 3 - len(note))
+        return [
+            (theme.ACCENT, "▸ " if due else "  "),
+            (theme.CHOSEN if due else theme.BOLD, name),
+            (theme.BAD if seat in scene.away else theme.QUIET, note),
+        ]
+
+    def laurel(self, seat: int) -> Span:
+        won = seat in self.view.winners and not self.scene.unturned
+        return theme.CHOSEN, " ★ winner " * won
+
+    @staticmethod
+    @abstractmethod
+    def beat(events: Sequence[Event]) -> Beat: ...
+
+    @abstractmethod
+    def rows(self) -> int:
+        """How tall it is, given `big` and `gap`. This should keep still during a game."""
+
+    @abstractmethod
+    def draw(self, canvas: Canvas) -> None: ...
+
+    @abstractmethod
+    def keys(self) -> list[KeyBinding]:
+        """The keys that choose and make a move."""
+
+    @abstractmethod
+    def heading(self) -> str:
+        """How far along the game is."""
+
+    @abstractmethod
+    def prompt(self) -> str:
+        """What to do, when it is my turn."""
+
+    @abstractmethod
+    def lesson(self) -> str:
+        """What a newcomer should know at this point, in three lines of 68 at most."""
+
+    @abstractmethod
+    def point_at(self, move: Move) -> str:
+        """Set the cursor so that Enter makes this move, and return the move in words."""
+
+    @abstractmethod
+    def score_sheet(self) -> list[Text]: ...

@@ -1,0 +1,1 @@
+"""One file for each screen, and the parts of the table's."""

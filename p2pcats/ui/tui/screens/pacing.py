@@ -1,0 +1,85 @@
+"""Shows a game's moments one at a time, slowly enough to follow. The game itself never waits."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.snapshots import Moment
+from p2pcats.ui.tui.boards import Beat, board_for
+
+_CARD_SECONDS = 0.55
+#: At a table of several laptops, one reader cannot keep the others waiting longer than this.
+_READING_SECONDS = 12.0
+#: Further behind than this, as when a spectator arrives late, we jump to the present.
+_FAR_BEHIND = 24
+
+
+class Pacer:
+    """`on_show` is called at every change, and `on_tell` once a moment's cards are all face up."""
+
+    def __init__(
+        self, sitting: LiveGame, on_show: Callable[[], None], on_tell: Callable[[Moment], None]
+    ) -> None:
+        self.moment: Moment | None = None
+        self.unturned = 0
+        #: Whether we are waiting for the player to finish reading.
+        self.stopped = False
+        self._sitting = sitting
+        self._on_show = on_show
+        self._on_tell = on_tell
+        self._skipping = self._jumping = False
+        self._news = asyncio.Event()
+        self._hurry = asyncio.Event()
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether the screen shows the game as it stands."""
+        return bool(self.moment) and not (self._sitting.backlog or self.unturned or self.stopped)
+
+    def wake(self) -> None:
+        self._news.set()
+
+    def skip(self) -> None:
+        """Stop pausing, until the player's next move or the next thing to read."""
+        self._skipping = not self.stopped
+        self._hurry.set()
+
+    def moved(self) -> None:
+        """The player's own move is shown at once, and what follows it at the usual pace."""
+        self._skipping = False
+        self._hurry.set()
+
+    async def run(self) -> None:
+        sitting, board = self._sitting, board_for(self._sitting.game)
+        while True:
+            self._news.clear()
+            if moment := sitting.next_moment():
+                self._jumping = sitting.backlog > (0 if self._jumping else _FAR_BEHIND)
+                shown = moment.events and not self._jumping
+                await self._show(moment, board.beat(moment.events) if shown else Beat(0))
+            else:
+                # A spectator never moves, so its skipping ends at the present.
+                self._skipping = self._skipping and bool(sitting.people)
+                await self._news.wait()
+
+    async def _show(self, moment: Moment, beat: Beat) -> None:
+        self.moment = moment
+        for self.unturned in range(beat.cards, 0, -1):
+            await self._pause(_CARD_SECONDS)
+        self.unturned = 0
+        self._on_tell(moment)
+        if beat.stop and not moment.views[None].over:
+            self.stopped, self._skipping = True, False
+            await self._pause(_READING_SECONDS if self._sitting.company else None)
+            self.stopped = False
+            self._on_show()
+        else:
+            await self._pause(beat.seconds)
+
+    async def _pause(self, seconds: float | None) -> None:
+        self._hurry.clear()
+        self._on_show()
+        if seconds != 0 and not self._skipping:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._hurry.wait(), seconds)
