@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from fuzz.targets import TARGETS, moments
+from tests.fuzz.targets import TARGETS, moments
 
 VALUES = st.recursive(
     st.none()

@@ -1,4 +1,4 @@
-"""Fuzz our readers with atheris: `python -m fuzz.run [--seconds N] [TARGET ...]`.
+"""Fuzz our readers with atheris: `python -m tests.fuzz.run [--seconds N] [TARGET ...]`.
 
 Each target runs for the given time, in a process of its own, and opens no socket. An input that
 fails is left in the current folder as `crash-TARGET-...`; `--replay FILE TARGET` runs it again.
@@ -13,7 +13,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["p2pcats", "tomllib"], enable_loader_override=False):
-    from fuzz.targets import TARGETS
+    from tests.fuzz.targets import TARGETS
 
 
 def fuzz(name, seconds, corpus):
@@ -47,7 +47,9 @@ def main():
             # libFuzzer never returns, so the corpus is this process's to clear away.
             with tempfile.TemporaryDirectory() as corpus:
                 flags = ["--seconds", str(options.seconds), "--corpus", corpus]
-                if subprocess.run([sys.executable, "-m", "fuzz.run", *flags, name]).returncode:
+                if subprocess.run(
+                    [sys.executable, "-m", "tests.fuzz.run", *flags, name]
+                ).returncode:
                     failed.append(name)
     return f"failed: {', '.join(failed)}" if failed else 0
 
