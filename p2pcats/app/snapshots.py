@@ -8,7 +8,7 @@ from p2pcats.games import Event, Game, View
 from p2pcats.table.dealer import ProofCounts
 from p2pcats.table.outcome import Outcome, proved
 
-__all__ = ["Member", "Moment", "Outcome", "Progress", "Remark", "Roster", "Tally", "proved"]
+__all__ = ["LogLine", "Member", "Moment", "Outcome", "Progress", "ProofCounts", "Roster", "proved"]
 
 
 @dataclass(frozen=True)

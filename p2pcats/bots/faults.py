@@ -51,4 +51,5 @@ def printable(text: str) -> str:
 
 def _is_plumbing(filename: str) -> bool:
     folder = Path(filename).parent
-    return folder == _KIT or folder.name in ("pluggy", "importlib") or filename.startswith("<")
+    in_kit = folder in (_KIT, _KIT / "plugins", _KIT / "process")
+    return in_kit or folder.name in ("pluggy", "importlib") or filename.startswith("<")

@@ -12,7 +12,7 @@ from p2pcats.app.storage.folder import DataFolder, load_rules
 from p2pcats.bots.arena import parallel, plot, report
 from p2pcats.bots.arena.plan import Plan, enter
 from p2pcats.bots.arena.runner import Runner
-from p2pcats.bots.arena.standings import ProofCounts
+from p2pcats.bots.arena.standings import Standings
 from p2pcats.cli import options
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
@@ -105,9 +105,9 @@ def arena(
         raise Problem(f"stopped after {tally.games} of {games} games")
 
 
-def _count(plan: Plan, games: int, outcomes: parallel.Outcomes, quiet: bool) -> ProofCounts:
+def _count(plan: Plan, games: int, outcomes: parallel.Outcomes, quiet: bool) -> Standings:
     """Tally the games behind a progress bar. Ctrl-C keeps those already played."""
-    tally = ProofCounts(plan)
+    tally = Standings(plan)
 
     def faults(_: object) -> str | None:
         count = sum(standing.faults for standing in tally.standings)

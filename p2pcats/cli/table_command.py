@@ -170,7 +170,7 @@ _FLAGS = {
 
 
 def seated(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command the flags of a table but those named, as one `TableCommand`, its first argument."""
+    """Give a command the flags of a table but those named, gathered into its first argument."""
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)

@@ -50,7 +50,7 @@ from p2pcats.fair.group import (
 from p2pcats.fair.hashing import digest
 
 
-class ShuffleStatement(NamedTuple):
+class ShuffleSecret(NamedTuple):
     """A shuffler's secret: shuffled[i] = deck[order[i]] + factors[i] * (G, key)."""
 
     order: Sequence[int]
@@ -62,7 +62,7 @@ def prove(
     key: bytes,
     deck: Sequence[Sealed],
     shuffled: Sequence[Sealed],
-    mix: ShuffleStatement,
+    mix: ShuffleSecret,
     secret: bytes,
 ) -> bytes:
     """The proof, which holds only if `mix` is a permutation that turns `deck` into `shuffled`."""

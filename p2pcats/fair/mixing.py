@@ -6,7 +6,7 @@ from p2pcats.fair import mix_proof
 from p2pcats.fair.cards import Sealed, read_deck, write_deck
 from p2pcats.fair.group import add, check_point, hash_to_scalars, multiply, multiply_base
 from p2pcats.fair.hashing import check_secret, digest, numbers_below
-from p2pcats.fair.mix_proof import ShuffleStatement
+from p2pcats.fair.mix_proof import ShuffleSecret
 
 
 def shuffle(
@@ -29,18 +29,16 @@ def check_shuffle(
     return cards
 
 
-def choose_mix(
-    context: bytes, key: bytes, deck: Sequence[Sealed], secret: bytes
-) -> ShuffleStatement:
+def choose_mix(context: bytes, key: bytes, deck: Sequence[Sealed], secret: bytes) -> ShuffleSecret:
     """A uniform order, drawn like cards from a pile, and a uniform factor for each place."""
     check_secret(secret)
     seed = digest("shuffle/mix", secret, context, key, write_deck(deck))
     pile = list(range(len(deck)))
     order = [pile.pop(i) for i in numbers_below(seed, range(len(deck), 0, -1))]
-    return ShuffleStatement(order, hash_to_scalars("shuffle/factor", seed, len(deck)))
+    return ShuffleSecret(order, hash_to_scalars("shuffle/factor", seed, len(deck)))
 
 
-def apply_mix(key: bytes, deck: Sequence[Sealed], mix: ShuffleStatement) -> list[Sealed]:
+def apply_mix(key: bytes, deck: Sequence[Sealed], mix: ShuffleSecret) -> list[Sealed]:
     return [
         Sealed(add(deck[j].a, multiply_base(factor)), add(deck[j].b, multiply(factor, key)))
         for j, factor in zip(mix.order, mix.factors, strict=True)

@@ -1,4 +1,4 @@
-"""How a stranger's key gets admitted: a `AdmissionClient` knocks until the `AdmissionServer` has decided.
+"""How a stranger's key gets admitted: the client knocks until the server has decided.
 
 Neither does any I/O. Every knock holds all that the door needs, so losses need only a retry.
 With a code, the knocker proves it first: the door then counts each guess before it gives

@@ -30,7 +30,7 @@ from p2pcats.net.link import MAX_FRAME, Link
 from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.net.udp import Udp
 
-__all__ = ["MAX_FRAME", "Station"]
+__all__ = ["MAX_FRAME", "Endpoint"]
 
 ANSWERS_PER_SECOND = 300
 KNOCK_EVERY = 0.25

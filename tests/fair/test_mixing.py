@@ -28,7 +28,7 @@ from p2pcats.fair.group import (
     weighted_sum,
     write_scalars,
 )
-from p2pcats.fair.mix_proof import ShuffleStatement
+from p2pcats.fair.mix_proof import ShuffleSecret
 from p2pcats.fair.mixing import apply_mix, choose_mix
 from tests.fair import hostile
 from tests.fair.hostile import BAD_POINTS, TORSION, elements, point_moved, replaced, wrong_lengths
@@ -131,7 +131,7 @@ def test_a_duplicated_card_is_caught():
 
 
 def test_a_duplicated_card_is_caught_when_the_commitment_admits_to_it():
-    mix = ShuffleStatement([0, 0, 2, 3], MIX.factors)
+    mix = ShuffleSecret([0, 0, 2, 3], MIX.factors)
     assert_caught(apply_mix(KEY, DECK, mix), mix)
 
 
@@ -248,7 +248,7 @@ def test_a_proof_that_reaches_zero_or_the_identity_midway_simply_fails():
 
 
 def test_a_true_shuffle_that_hides_nothing_still_holds():
-    mix = ShuffleStatement(range(N), [0] * N)
+    mix = ShuffleSecret(range(N), [0] * N)
     proof = mix_proof.prove(CONTEXT, KEY, DECK, DECK, mix, SECRET)
     assert check_shuffle(CONTEXT, KEY, DECK, write_deck(DECK), proof) == DECK
 

@@ -35,7 +35,7 @@ from tests.protocol.verifier import log as spec
 from tests.table.remembered import remembered_proofs
 from tests.tables import Table, make_seats
 
-SAMPLES = Path(__file__).parents[1] / "protocol/samples"
+SAMPLES = Path(__file__).parents[2] / "protocol/samples"
 HEADER = MAGIC + b"\0\1"
 HASH = bytes(range(32))
 

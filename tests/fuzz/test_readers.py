@@ -1,4 +1,4 @@
-"""The targets of fuzz/, under a seeded and short Hypothesis run."""
+"""The fuzzer's targets, under a seeded and short Hypothesis run."""
 
 import msgpack
 import pytest

@@ -47,7 +47,7 @@ class _SpielTable:
     story: str = ""
     told: int = 0
 
-    def __deepcopy__(self, _: object) -> "_Table":
+    def __deepcopy__(self, _: object) -> "_SpielTable":
         """OpenSpiel clones a Python state by deep-copying its attributes."""
         rng = copy.copy(self.rng)
         return _SpielTable(self.match.copy(rng), rng, self.story, self.told)
@@ -59,7 +59,7 @@ class _SpielTable:
 
 
 class _SpielState(pyspiel.State):  # type: ignore[misc]
-    def __init__(self, game: "_Game") -> None:
+    def __init__(self, game: "_SpielGame") -> None:
         super().__init__(game)
         self.name = game.name
         self.seed = b""
@@ -98,7 +98,7 @@ class _SpielState(pyspiel.State):  # type: ignore[misc]
         winners = self.table.match.winners if self.table else ()
         return [1 / len(winners) if seat in winners else 0.0 for seat in range(self.num_players())]
 
-    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "_State":
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "_SpielState":
         """Guess afresh all that `player` cannot see, and all later chance."""
         state: _SpielState = self.get_game().new_initial_state()
         if self.table:

@@ -28,7 +28,12 @@ _MAX_REPLY = 1_000_000
 _MAX_LAST_WORDS = 30_000
 _GRACE = 0.075
 # -P keeps the current directory off the import path.
-_COMMAND = ["-P", "-u", "-c", "from p2pcats.bots.process.server import Child; Child().serve()"]
+_COMMAND = [
+    "-P",
+    "-u",
+    "-c",
+    "from p2pcats.bots.process.server import BotServer; BotServer().serve()",
+]
 # A fixed hash seed makes a bot that loops over a set repeatable.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 

@@ -40,7 +40,7 @@ class _Candidate:
         trust = _TRUST * count / (count + _HALFWAY)
         return self.impression + trust * (sum(self.results) / count - self.impression)
 
-    def trails(self, leader: "_Runner") -> bool:
+    def trails(self, leader: "_Candidate") -> bool:
         gaps = [a - b for a, b in zip(leader.results, self.results, strict=True)]
         mean = sum(gaps) / len(gaps)
         error = sqrt(sum([(gap - mean) ** 2 for gap in gaps])) / len(gaps)
