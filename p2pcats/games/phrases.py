@@ -1,20 +1,16 @@
 """Wording that the games share."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from p2pcats.games.state import Dropped, IllegalMove, Move
 from p2pcats.games.view import View
-from p2pcats.text import listed
-
-_MAX_TYPED = 200
+from p2pcats.text import listed, typed_words
 
 
 def words(text: str, fillers: Collection[str]) -> list[str]:
-    """Split typing into lower-case words and numbers: "Red 3, for B5" is red, 3, b, 5."""
-    found = re.findall(r"[^\W\d_]+|[0-9]+", text[:_MAX_TYPED].lower())
-    return [word for word in found if word not in fillers]
+    """The words and numbers of a typed move that carry meaning."""
+    return [word for word in typed_words(text) if word not in fillers]
 
 
 def completed(word: str, options: Sequence[str]) -> str | None:

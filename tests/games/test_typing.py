@@ -37,6 +37,10 @@ TILING = happy_at(("roll", "?", "ball", "key"))
     [
         (SWAPPING, SWAP, ["swap r3 b5", "Swap Red 3 for blue 5", " R3  B5\r\n", "r3b5", "s 3r,5b"]),
         (SWAPPING, SWAP, ["b5 r3", "swap\tred 3\u00a0with the blue 5."]),
+        (SWAPPING, SWAP, ["ｓｗａｐ\u3000ｒ３\u3000ｂ５", "red three for blue five", "r٣ b۵"]),
+        (PICKING, Play(37), ["thirty-seven", "Play Thirty Seven!", "３７", "#37"]),
+        (TAKING, Take(("red", "red")), ["two red", "2x red", "red 2", "red x2", "2 × RED."]),
+        (TAKING, Take(("blue", "red")), ["red 1, blue 1", "one red and a blue"]),
         (SWAPPING, Knock(), ["k", "K", "knock", " Knock! ", "pass"]),
         (PICKING, Play(37), ["37", "play 37", " Card 37\r", "037"]),
         (PICKING, Cat(), ["cat", "CAT", "c", "play the cat"]),
@@ -63,6 +67,7 @@ def test_a_move_is_understood_however_it_is_typed(position, move, lines):
         (PICKING, "38", "38 is not in the hand"),
         (PICKING, "red", "one of your numbers, or 'cat'"),
         (TAKING, "red", "exactly 2 balls"),
+        (TAKING, "1 red 2", "take 2 balls, such as"),
         (TAKING, "yellow red", "on the table are blue, green, red, red"),
         (KEEPING, "keep 9", "9 was not just drawn"),
         (TILING, "card", "the tiles are ball, key"),

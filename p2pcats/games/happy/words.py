@@ -12,6 +12,7 @@ from p2pcats.games.state import Dropped, Event, IllegalMove, Move
 from p2pcats.text import counted, listed
 
 _FILLERS = {"play", "pick", "take", "tile", "the", "my", "and", "a"}
+_TAKE_FILLERS = {"ball", "balls", "x", "times", "of"}
 _ROLLS = {"basket": "the basket: the highest card alone wins", "?": "the question mark"}
 _TILE_DEEDS = {"ball": "a ball tile", "card": "a card tile", "key": "the key to the mouse"}
 
@@ -26,7 +27,7 @@ def read_move(text: str, view: HappyView) -> Move:
         kind = completed(typed[0], (*TILES, "mouse")) if len(typed) == 1 else None
         move = Tile("key" if kind == "mouse" else kind) if kind else None
     elif view.picks:
-        move = _read_take([word for word in typed if word not in ("ball", "balls")], view.table)
+        move = _read_take([word for word in typed if word not in _TAKE_FILLERS], view.table)
     else:
         move = _read_pick([word for word in typed if word != "card"])
     if move is None:
@@ -55,19 +56,24 @@ def _read_keep(typed: list[str], drawn: tuple[int, ...]) -> Move | None:
 def _read_take(typed: list[str], table: tuple[str, ...]) -> Move | None:
     if typed == ["all"]:
         return Take(table)
+    # Counts come before their colours ("2 red") unless the line ends with one ("red 2").
+    if typed and is_number(typed[-1]):
+        typed = typed[::-1]
     balls: list[str] = []
-    count = 1
+    count = None
     for word in typed:
         if is_number(word):
+            if count is not None:
+                return None
             count = min(int(word), len(table) + 1)
             continue
         whole = completed(word.removesuffix("s") or word, COLOURS)
         colours = [whole] if whole else [completed(initial, COLOURS) for initial in word]
         if None in colours:
             return None
-        balls += [colour for colour in colours if colour] * count
-        count = 1
-    return Take(tuple(sorted(balls))) if balls else None
+        balls += [colour for colour in colours if colour] * (1 if count is None else count)
+        count = None
+    return Take(tuple(sorted(balls))) if balls and count is None else None
 
 
 def phrases(view: HappyView) -> list[str]:
