@@ -1,8 +1,8 @@
 """Everything that the rest of the program needs to know about one title."""
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,14 @@ class Game:
     rulebook: Callable[[Any], list[str]]
     #: A face to its name.
     card_name: Callable[[int], str]
+    #: The game in a few words, for a list of games.
+    pitch: str
+    #: How to win, in one sentence.
+    goal: str
+    #: (view, what has just happened) to what a newcomer should know now. It names no keys.
+    lesson: Callable[[Any, Sequence[Event]], str]
+    #: House rules, as `Rules.read` takes them, that keep a newcomer's first game short.
+    first_game: Mapping[str, object] = field(default_factory=dict, hash=False)
 
     @cached_property
     def moves_by_text(self) -> dict[str, Move]:

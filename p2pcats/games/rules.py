@@ -1,16 +1,33 @@
 """House rules: what each game's rules have in common, and checks that name the key at fault."""
 
 import difflib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any, Self
 
 from p2pcats.errors import Problem
 from p2pcats.text import clean, listed
 
+MAX_TYPED_RULE = 400
+
 
 class BadRules(Problem):
     """House rules that cannot be played."""
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    """One thing about a game's rules that a person can change by typing."""
+
+    #: One word, for `Rules.edited` and for a person to type.
+    key: str
+    label: str
+    #: What it is now, in words.
+    value: str
+    #: What to type, as a sentence.
+    how: str
 
 
 class Rules(ABC):
@@ -30,6 +47,40 @@ class Rules(ABC):
     @abstractmethod
     def check(self, players: int) -> None:
         """Raise `BadRules` if this many cannot play."""
+
+    def written(self) -> dict[str, Any]:
+        """A section for `read` that gives these rules again, whoever sits down."""
+        return {}
+
+    def editable(self) -> list[HouseRule]:
+        return []
+
+    def edited(self, key: str, typed: str) -> Self:
+        """These rules with one of `editable` changed. Typing "standard" puts that one back."""
+        keys = [rule.key for rule in self.editable()]
+        key, typed = clean(key).lower(), clean(typed, MAX_TYPED_RULE + 1).lower()
+        if key not in keys:
+            raise BadRules(f"There is no house rule called {key}. The rules are {listed(keys)}.")
+        if len(typed) > MAX_TYPED_RULE:
+            raise BadRules(f"That is longer than {MAX_TYPED_RULE} characters.")
+        written = self.written()
+        if typed.rstrip(".") == "standard":
+            written.pop(key, None)
+        else:
+            written[key] = self._typed(key, typed)
+        return self.read(written)
+
+    def _typed(self, key: str, typed: str) -> object:
+        """What was typed for this key, as a rules file would have it."""
+        raise NotImplementedError
+
+
+def typed_number(typed: str, what: str, least: int, most: int) -> int:
+    """The one number in something like "3" or "3 rounds"."""
+    found = re.fullmatch(r"([0-9]+)[a-z .]*", typed)
+    if not found or not least <= int(found[1]) <= most:
+        raise BadRules(f"{what} must be a number from {least} to {most}.")
+    return int(found[1])
 
 
 def entries(value: object, path: str) -> dict[str, object]:

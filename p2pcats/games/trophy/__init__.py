@@ -1,7 +1,7 @@
 """Cat Ass Trophy, for 2 to 5 players. The lowest total wins."""
 
 from p2pcats.games.game import Game
-from p2pcats.games.trophy import words
+from p2pcats.games.trophy import guide, words
 from p2pcats.games.trophy.cards import BY_FACE, COLOURS, DECK, Card, score
 from p2pcats.games.trophy.moves import MOVES, Dealt, Declare, Knock, Moved, Scored, Swap
 from p2pcats.games.trophy.rules import TrophyRules
@@ -36,4 +36,8 @@ GAME = Game(
     describe=words.describe,
     rulebook=words.rulebook,
     card_name=lambda face: BY_FACE[face].name,
+    pitch="swap your way to the cheapest hand",
+    goal="Swap cards to make your hand cheap: each different number costs once, and lowest wins.",
+    lesson=guide.lesson,
+    first_game={"rounds": 1},
 )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from p2pcats.games.rules import Rules, section, whole_number
+from p2pcats.games.rules import HouseRule, Rules, section, typed_number, whole_number
 from p2pcats.text import counted
 
 _MOST = {"rounds": 100, "turn_limit": 1000}
@@ -30,3 +30,17 @@ class TrophyRules(Rules):
 
     def check(self, players: int) -> None:
         """Any number can play by any of these rules."""
+
+    def written(self) -> dict[str, Any]:
+        return {"turn_limit": self.turn_limit} | ({"rounds": self.rounds} if self.rounds else {})
+
+    def editable(self) -> list[HouseRule]:
+        rounds = f"Type how many rounds to play, from 1 to {_MOST['rounds']}."
+        turns = f"Type how many turns a round may last, from 1 to {_MOST['turn_limit']}."
+        return [
+            HouseRule("rounds", "Rounds", str(self.rounds or "one for each player"), rounds),
+            HouseRule("turn_limit", "Turn limit", f"{self.turn_limit} a round", turns),
+        ]
+
+    def _typed(self, key: str, typed: str) -> int:
+        return typed_number(typed, f"The {key.replace('_', ' ')}", 1, _MOST[key])

@@ -1,12 +1,12 @@
 """What a game gives the screens: a drawing, keys, and a few sentences.
 
-A board belongs to one pair of eyes. It holds their cursor, and is only ever shown their view.
+A board shows one seat's view and holds that seat's cursor. Make a new one for each seat.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from p2pcats.games import Event, IllegalMove, Move, View
 from p2pcats.ui.tui.widgets import theme
@@ -59,11 +59,6 @@ class Beat:
 
 
 class Board(ABC, Generic[ViewT]):
-    #: The game in a few words, for the lobby.
-    pitch: ClassVar[str]
-    #: House rules that keep a newcomer's first game short.
-    first_game: ClassVar[Mapping[str, object]] = {}
-
     scene: Scene[ViewT]
 
     def __init__(self, names: Sequence[str], submit: Callable[[Move], None]) -> None:

@@ -11,7 +11,6 @@ from p2pcats.app.requests import TableRequest
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Game
 from p2pcats.text import MAX_NAME, clean
-from p2pcats.ui.tui.boards import board_for
 from p2pcats.ui.tui.screens import requests
 from p2pcats.ui.tui.screens.welcome import load
 from p2pcats.ui.tui.widgets import cats, theme
@@ -100,7 +99,7 @@ class HomeScreen(Screen[TableRequest | None]):
     def _game_row(self, game: Game) -> _ListEntry:
         play = KeyBinding("enter", "play", partial(self.finish, requests.play_now(game)))
         bots = KeyBinding("b", "choose the bots", partial(self.finish, requests.set_up_here(game)))
-        return _ListEntry(game.name, game.title, board_for(game).pitch, [play, bots])
+        return _ListEntry(game.name, game.title, game.pitch, [play, bots])
 
     def _friend_rows(self) -> Iterator[_ListEntry]:
         for label, detail, action in (

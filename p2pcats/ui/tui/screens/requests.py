@@ -7,7 +7,6 @@ from p2pcats.app.options import Options
 from p2pcats.app.requests import ShowStatus, TableRequest
 from p2pcats.app.storage.folder import load_rules
 from p2pcats.games import Game
-from p2pcats.ui.tui.boards import board_for
 
 if TYPE_CHECKING:
     from p2pcats.app.game.live import LiveGame
@@ -24,7 +23,7 @@ def play_now(game: Game) -> TableRequest:
 
         if game.name in options.home.settings().taught:
             return await actions.play(options, game, load_rules(None, game.name), ["search"])
-        rules = game.rules.read(board_for(game).first_game)
+        rules = game.rules.read(dict(game.first_game))
         return await actions.play(options, game, rules, ["greedy"], starter=0)
 
     return errand

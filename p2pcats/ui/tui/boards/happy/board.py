@@ -15,7 +15,7 @@ from p2pcats.ui.tui.boards.cards import (
     draw_gap,
     draw_no_hand,
 )
-from p2pcats.ui.tui.boards.happy import guide, pieces, scoring
+from p2pcats.ui.tui.boards.happy import pieces, scoring
 from p2pcats.ui.tui.boards.happy.cursor import Cursor, Row
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
@@ -30,8 +30,6 @@ _FAN = 3  # the columns that show of a card when there are too many to lay side 
 
 
 class HappyBoard(Board[HappyView]):
-    pitch = "outbid the other cats for balls of your secret colour"
-
     @cached_property
     def _cursor(self) -> Cursor:
         return Cursor(self)
@@ -71,7 +69,7 @@ class HappyBoard(Board[HappyView]):
         return self._cursor.prompt()
 
     def lesson(self) -> str:
-        return guide.lesson(self.view)
+        return happy.GAME.lesson(self.view, self.scene.events)
 
     def score_sheet(self) -> list[Text]:
         return scoring.sheet(self)

@@ -3,10 +3,20 @@
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
-from typing import ClassVar
 
 from p2pcats.games import Dropped, Event, Move
-from p2pcats.games.trophy import Card, Dealt, Declare, Knock, Moved, Scored, Swap, TrophyView, score
+from p2pcats.games.trophy import (
+    Card,
+    Dealt,
+    Declare,
+    Knock,
+    Moved,
+    Scored,
+    Swap,
+    TrophyView,
+    guide,
+    score,
+)
 from p2pcats.games.trophy.cards import HAND, is_purrfect, pool_size
 from p2pcats.ui.tui.boards.board import NAME_COLUMNS, Beat, Board
 from p2pcats.ui.tui.boards.cards import (
@@ -15,7 +25,7 @@ from p2pcats.ui.tui.boards.cards import (
     draw_gap,
     draw_no_hand,
 )
-from p2pcats.ui.tui.boards.trophy import guide, scoring
+from p2pcats.ui.tui.boards.trophy import scoring
 from p2pcats.ui.tui.boards.trophy.pieces import chips, draw_card
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import DOUBLE, ROUND, Canvas
@@ -33,9 +43,6 @@ class _Stage(Enum):
 
 
 class TrophyBoard(Board[TrophyView]):
-    pitch = "swap your way to the cheapest hand"
-    first_game: ClassVar = {"rounds": 1}
-
     def __init__(self, names: Sequence[str], submit: Callable[[Move], None]) -> None:
         super().__init__(names, submit)
         self._by_number = False
@@ -152,8 +159,14 @@ class TrophyBoard(Board[TrophyView]):
         return self.view.knocks >= 2 or self.view.turns_left <= len(self.view.seats)
 
     def lesson(self) -> str:
-        taking, knocking = self._step is _Stage.TAKE, self._step is _Stage.KNOCK
-        return guide.lesson(self.view, taking=taking, knocking=knocking)
+        if self._step is _Stage.KNOCK and self.view.knocks < 2:
+            return guide.KNOCKING
+        if self._step is _Stage.TAKE and self.view.hand:
+            return (
+                "Now pick a card from the pool. A number that you already hold costs nothing "
+                "extra! Look right to see what your hand would cost, then press Enter."
+            )
+        return guide.lesson(self.view, self.scene.events)
 
     def score_sheet(self) -> list[Text]:
         return scoring.sheet(self)
