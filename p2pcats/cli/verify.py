@@ -10,6 +10,7 @@ from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.records import Damaged, Verified, latest_record
 from p2pcats.cli import options
 from p2pcats.ui.plain import reports
+from p2pcats.ui.plain.progress import ProgressLine
 
 
 @click.command()
@@ -22,7 +23,8 @@ def verify(ctx: click.Context, file: Path | None, explain: bool, as_json: bool) 
     """Check a record, or else the latest one. Exits 0 fair, 3 cheated, 4 damaged, 5 unfinished."""
     home = DataFolder.default()
     try:
-        verified = Verified(home, file or latest_record(home))
+        with ProgressLine("Checking the record") as progress:
+            verified = Verified(home, file or latest_record(home), progress)
     except Damaged as damage:
         click.echo(f"DAMAGED. This file proves nothing, and blames nobody: {damage}.", err=as_json)
         if as_json:

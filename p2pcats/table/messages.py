@@ -10,7 +10,7 @@ MAX_MESSAGE = 16_384
 # How much of a hash peers compare. Two logs with one mark would hide a fork, so it must be too
 # long for a birthday search.
 MARK = 16
-_SIGNATURE = 64
+SIGNATURE = 64
 
 
 class Body(Fields, frozen=True):
@@ -114,10 +114,10 @@ class Signed:
 
     @property
     def payload(self) -> bytes:
-        return self.raw[_SIGNATURE:]
+        return self.raw[SIGNATURE:]
 
     def is_from(self, key: bytes, purpose: str) -> bool:
-        return is_signed(key, purpose, self.payload, self.raw[:_SIGNATURE])
+        return is_signed(key, purpose, self.payload, self.raw[:SIGNATURE])
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from p2pcats.games import Move
+from p2pcats.progress import OnProgress, ignore_progress
 from p2pcats.table.messages import MARK, Message
 from p2pcats.table.poll import Poll
 from p2pcats.table.referee import Referee, may_drop
@@ -39,13 +40,16 @@ class Node:
         self._fresh: list[Message] = []
         self._catching_up = False
 
-    def restore(self, entries: Iterable[Entry]) -> None:
+    def restore(self, entries: Sequence[Entry], on_progress: OnProgress = ignore_progress) -> None:
         """Return to where these saved entries left off."""
+        done, total = 0, sum(map(len, entries))
         for entry in entries:
             if entry[:1] == b"m":
                 self.referee.receive(Message.read(entry[1:]), vouched=True)
             else:
                 self.poll.receive(entry[1:])
+            done += len(entry)
+            on_progress(done, total)
         # A disk that lost what it had promised to keep must not make a seat sign twice, so
         # first hear what somebody else holds.
         self._catching_up = any(seat not in self.seats for seat in self.referee.dealer.state.seats)

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Callable
 
 from p2pcats.errors import Problem
-from p2pcats.table.messages import Message
+from p2pcats.progress import OnProgress, ignore_progress
+from p2pcats.table.messages import SIGNATURE, Message
 from p2pcats.table.referee import Referee
 from p2pcats.table.terms import BadTerms, Terms
 from p2pcats.table.wire import Malformed, framed, unframed
@@ -29,9 +30,15 @@ def sealed(content: bytes) -> bytes:
     return content + hashlib.sha256(content).digest()
 
 
-def read_record(data: bytes, on_step: Callable[[Referee], None] = lambda _: None) -> Referee:
+def read_record(
+    data: bytes,
+    on_step: Callable[[Referee], None] = lambda _: None,
+    on_progress: OnProgress = ignore_progress,
+) -> Referee:
     """Check the checksum, then every signature, then the game. Return its referee."""
-    terms, log = _signed_log(data)
+    terms, log = _signed_log(data, on_progress)
+    # Progress is in bytes checked, which follow the cost far better than messages do.
+    done = len(data) - sum(len(message.signed.payload) for message in log)
     referee = Referee(terms)
     for number, message in enumerate(log, 1):
         head = referee.heads[-1]
@@ -39,10 +46,12 @@ def read_record(data: bytes, on_step: Callable[[Referee], None] = lambda _: None
             raise Damaged(f"message {number} does not follow from those before it")
         if referee.heads[-1] != head:
             on_step(referee)
+        done += len(message.signed.payload)
+        on_progress(done, len(data))
     return referee
 
 
-def _signed_log(data: bytes) -> tuple[Terms, list[Message]]:
+def _signed_log(data: bytes, on_progress: OnProgress) -> tuple[Terms, list[Message]]:
     if len(data) > MAX_RECORD:
         raise Damaged(f"it is larger than {MAX_RECORD // 2**20} MiB, the limit for a record")
     if not data.startswith(MAGIC):
@@ -68,6 +77,7 @@ def _signed_log(data: bytes) -> tuple[Terms, list[Message]]:
             ):
                 raise Damaged(f"message {len(log) + 1} has a bad signature")
             log.append(message)
+            on_progress(len(log) * SIGNATURE, len(data))
     except BadTerms as problem:
         raise Damaged(str(problem)) from None
     except Malformed:

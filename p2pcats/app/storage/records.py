@@ -14,6 +14,7 @@ from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.games import View
 from p2pcats.games.state import State
+from p2pcats.progress import OnProgress, ignore_progress
 from p2pcats.table.explain import explain
 from p2pcats.table.node import Node
 from p2pcats.table.record import MAX_RECORD, Damaged, read_record, write_record
@@ -72,8 +73,10 @@ class Signer:
 class Verified:
     """A record that has been checked. Making one raises `Damaged` if the file is."""
 
-    def __init__(self, home: DataFolder, path: Path) -> None:
-        self._referee = referee = read_record(read_up_to(path, MAX_RECORD))
+    def __init__(
+        self, home: DataFolder, path: Path, on_progress: OnProgress = ignore_progress
+    ) -> None:
+        self._referee = referee = read_record(read_up_to(path, MAX_RECORD), on_progress=on_progress)
         self.outcome = Outcome.of(referee)
         mine = {SigningKey(seed).public for seed in home.identities()}
         self.signers = [
@@ -90,10 +93,16 @@ class Verified:
 class Replay:
     """A checked record as a sequence of moments, from my seat if I have its hands."""
 
-    def __init__(self, home: DataFolder, path: Path, name: str | None = None) -> None:
+    def __init__(
+        self,
+        home: DataFolder,
+        path: Path,
+        name: str | None = None,
+        on_progress: OnProgress = ignore_progress,
+    ) -> None:
         # Each state is kept without its history, which is a part of the last one's.
         self._states: list[tuple[State, int]] = []
-        self._referee = read_record(read_up_to(path, MAX_RECORD), self._photograph)
+        self._referee = read_record(read_up_to(path, MAX_RECORD), self._photograph, on_progress)
         terms = self._referee.terms
         self.game, self.names, self.rules = terms.game, terms.names, terms.rules
         self.outcome = Outcome.of(self._referee)
