@@ -8,6 +8,7 @@ from typing import Any
 
 from p2pcats.errors import Problem
 from p2pcats.games.dealer import Match
+from p2pcats.games.replay import ReplayRules
 from p2pcats.games.rules import Rules
 from p2pcats.games.state import Event, Move, State
 from p2pcats.games.view import View
@@ -44,6 +45,8 @@ class Game:
     lesson: Callable[[Any, Sequence[Event]], str]
     #: House rules, as `Rules.read` takes them, that keep a newcomer's first game short.
     first_game: Mapping[str, object] = field(default_factory=dict, hash=False)
+    #: How a saved view is read back.
+    replay: ReplayRules | None = None
 
     @cached_property
     def moves_by_text(self) -> dict[str, Move]:
@@ -60,10 +63,14 @@ class Game:
         self,
         players: int,
         rng: random.Random,
-        rules: Rules | None = None,
+        rules: Rules | dict[str, Any] | None = None,
         starter: int | None = None,
     ) -> Match:
-        """Start a game in memory, with all its chance drawn from `rng`."""
-        rules = rules or self.rules.read({})
+        """Start a game in memory, with all its chance drawn from `rng`.
+
+        `rules` is a view's, or the game's section of a house rules file.
+        """
+        if not isinstance(rules, self.rules):
+            rules = self.rules.read({} if rules is None else rules)
         self.check(players, rules)
         return Match(self.start(players, rules, starter), self.view, rng)

@@ -1,20 +1,23 @@
 """What one seat knows. People and bots never see anything else."""
 
+import json
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, Self, TypeVar
 
+from p2pcats.errors import Problem
 from p2pcats.games.dealer import Match
 from p2pcats.games.needs import Together, Turn
 from p2pcats.games.state import Event, Move, State
+from p2pcats.games.view_text import view_to_builtins, view_to_text
 
 StateT = TypeVar("StateT", bound=State, covariant=True)
 
 
 class View(ABC, Generic[StateT]):
-    """A snapshot of the game from one seat, or from a spectator's chair if `seat` is None."""
+    """A snapshot of the game from one seat, or a spectator's if `seat` is None."""
 
     game: ClassVar[str]
 
@@ -27,10 +30,28 @@ class View(ABC, Generic[StateT]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, View):
             return NotImplemented
-        return (self.seat, self.picked, self._state) == (other.seat, other.picked, other._state)
+        # States also hold what no attribute shows, such as which of two blue cards was dealt.
+        return self.history == other.history and view_to_builtins(self) == view_to_builtins(other)
 
     def __repr__(self) -> str:
         return f"<{self.game} view from seat {self.seat} after {len(self._state.history)} events>"
+
+    def __str__(self) -> str:
+        return view_to_text(self)
+
+    def to_json(self) -> str:
+        """Every attribute, as one line of JSON that `from_json` reads in every later release."""
+        return json.dumps(view_to_builtins(self))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """The view that `to_json` wrote, ready for a bot's `choose`."""
+        from p2pcats.games.view_reader import read_view  # which imports every game
+
+        view = read_view(text)
+        if not isinstance(view, cls):
+            raise Problem(f"that is a view of {view.game}, not of {cls.game}")
+        return view
 
     @property
     @abstractmethod

@@ -110,6 +110,7 @@ def test_a_secret_pick_shows_in_no_other_view():
     before = [match.view(seat) for seat in others]
     match.play(move)
     assert [match.view(seat) for seat in others] == before
+    assert [match.view(seat)._state for seat in others] == [view._state for view in before]
     assert (match.view(first).picked, match.view(first).legal_moves) == (move, ())
 
 

@@ -51,10 +51,11 @@ def test_the_two_dealers_agree_when_given_the_same_outcomes(monkeypatch, name, p
     chance = iter(numbers)
     match = GAMES[name].match(players, SimpleNamespace(random=chance.__next__), terms.rules)
     for view, move in choices:
-        assert match.view(match.turn) == view
+        assert match.view(match.turn)._state == view._state
         match.play(move)
     assert (match.over, next(chance, None)) == (True, None)
-    assert [match.view(s.number) for s in seats] == [s.view(table.referee) for s in seats]
+    for seat in seats:
+        assert match.view(seat.number)._state == seat.view(table.referee)._state
 
 
 @pytest.mark.parametrize("name", GAMES)

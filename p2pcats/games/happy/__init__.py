@@ -22,6 +22,7 @@ from p2pcats.games.happy.moves import (
     Took,
     TookTile,
 )
+from p2pcats.games.happy.replay import REPLAY
 from p2pcats.games.happy.rules import HappyRules
 from p2pcats.games.happy.state import HappyState
 from p2pcats.games.happy.view import HappyView
@@ -64,4 +65,5 @@ GAME = Game(
     pitch="outbid the other cats for balls of your secret colour",
     goal="Bid with your cards for balls: your secret colour counts double, and most points wins.",
     lesson=guide.lesson,
+    replay=REPLAY,
 )

@@ -4,6 +4,7 @@ from p2pcats.games.game import Game
 from p2pcats.games.trophy import guide, words
 from p2pcats.games.trophy.cards import BY_FACE, COLOURS, DECK, Card, score
 from p2pcats.games.trophy.moves import MOVES, Dealt, Declare, Knock, Moved, Scored, Swap
+from p2pcats.games.trophy.replay import REPLAY
 from p2pcats.games.trophy.rules import TrophyRules
 from p2pcats.games.trophy.state import TrophyState
 from p2pcats.games.trophy.view import TrophyView
@@ -40,4 +41,5 @@ GAME = Game(
     goal="Swap cards to make your hand cheap: each different number costs once, and lowest wins.",
     lesson=guide.lesson,
     first_game={"rounds": 1},
+    replay=REPLAY,
 )

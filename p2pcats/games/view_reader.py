@@ -1,0 +1,84 @@
+"""Reads a view that `View.to_json` wrote, or that someone has edited since."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from p2pcats.errors import Problem
+from p2pcats.games import Game, game_named
+from p2pcats.games.replay import ReplayDealer, Saved
+from p2pcats.games.state import Concealed, IllegalMove
+from p2pcats.games.view import View
+from p2pcats.games.view_text import FORMAT, view_to_builtins
+from p2pcats.text import clean
+
+#: A game of 100 rounds of 1,000 turns needs under half of this, even when indented.
+MAX_VIEW = 30_000_000
+_MISFIT = (LookupError, ValueError, TypeError, AttributeError, IllegalMove, Concealed)
+
+
+class BadView(Problem):
+    """JSON that is not a view of any possible game."""
+
+
+def read_view(text: str | bytes) -> View[Any]:
+    if len(text) > MAX_VIEW:
+        raise BadView(f"a saved view holds at most {MAX_VIEW:,} characters")
+    try:
+        saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except (ValueError, RecursionError) as error:
+        raise BadView(f"the view is not valid JSON: {error}") from None
+    match saved:
+        case {"format": int(version)} if version > FORMAT:
+            raise BadView(f"the view has format {version}; it needs a newer p2pcats")
+        case {"format": 1, "game": str(name), "seat": int() | None, "players": int()} if isinstance(
+            saved.get("history"), list
+        ):
+            game = game_named(name)
+        case _:
+            raise BadView("a saved view is an object with format, game, seat, players and history")
+    try:
+        return _rebuilt(game, saved, deal_before_drops=False)
+    except BadView:
+        with suppress(BadView):
+            return _rebuilt(game, saved, deal_before_drops=True)
+        raise
+
+
+def _rebuilt(game: Game, saved: Saved, deal_before_drops: bool) -> View[Any]:
+    seat, players = saved["seat"], saved["players"]
+    rules = game.rules.read(saved.get("rules", {}))
+    game.check(players, rules)
+    if seat is not None and seat not in range(players):
+        raise BadView(f"{players} players have no seat {seat}")
+    if game.replay is None:
+        raise BadView(f"views of {game.title} cannot be read back")
+    state = game.start(players, rules, None)
+    dealer = ReplayDealer(state, game.moves_by_text, game.replay)
+    try:
+        dealer.play(saved["history"], deal_before_drops)
+    except _MISFIT:
+        raise BadView(f"history[{len(state.history)}] cannot follow the events before it") from None
+    picked = None
+    try:
+        if seat in state.seats:
+            game.replay.reveal_own(dealer, seat, saved)
+            if state.face_down(seat):
+                raise ValueError("too few cards")
+        if saved.get("picked") is not None:
+            picked = dealer.checked(seat, dealer.read_move(saved["picked"]))
+    except _MISFIT:
+        raise BadView(f"seat {seat} cannot hold those cards after that history") from None
+    view = game.view(state, seat, picked)
+    for key, value in view_to_builtins(view).items():
+        if key != "rules" and saved.get(key, value) != value:
+            raise BadView(_disagreement(key, saved[key], value))
+    return view
+
+
+def _disagreement(key: str, given: Any, value: Any) -> str:
+    if key == "history":
+        pairs = enumerate(zip(value, [*given, None], strict=False))
+        place, value = next((place, ours) for place, (ours, theirs) in pairs if ours != theirs)
+        key = f"history[{place}]"
+    return f"the rest of the view makes {key} {clean(json.dumps(value))}"
