@@ -17,6 +17,7 @@ from typing import Any, Self
 from msgspec import Struct
 
 from p2pcats.errors import Problem
+from p2pcats.games.history import History
 from p2pcats.games.needs import Need
 
 
@@ -50,7 +51,7 @@ class Dropped(Event, frozen=True):
 class State(ABC):
     players: int
     seats: tuple[int, ...]  # those still playing; a seat keeps its number when others leave
-    history: list[Event]
+    history: History[Event]
     need: Need | None  # None once the game is over
     then: Callable[[Any, Any], None]  # the rule that takes the outcome of `need`
 

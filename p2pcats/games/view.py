@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, Self, TypeVar
 
 from p2pcats.errors import Problem
 from p2pcats.games.dealer import Match
+from p2pcats.games.history import History
 from p2pcats.games.needs import Together, Turn
 from p2pcats.games.state import Event, Move, State
 from p2pcats.games.view_text import view_to_builtins, view_to_text
@@ -87,6 +88,11 @@ class View(ABC, Generic[StateT]):
     def history(self) -> tuple[Event, ...]:
         """Everything that happened in public, oldest first."""
         return tuple(self._state.history)
+
+    @property
+    def events(self) -> History[Event]:
+        """`history` without the copy: reading its end is as quick in a long game as a short one."""
+        return self._state.history
 
     @property
     def over(self) -> bool:

@@ -9,7 +9,7 @@ the outcome. It holds public facts only. What must stay true:
 """
 
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 from p2pcats import fair
@@ -267,7 +267,7 @@ class CryptoDealer:
         if move is None:
             raise Foul("its move is not one of this game")
         faces = self._check_opening(seat, context, body.opening) if body.opening else {}
-        trial = replace(self.state, history=[]).copy()
+        trial = self.state.copy()
         for name, face in faces.items():
             trial.reveal(seat, name, face)
         if objection := trial.objection(seat, move):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -100,14 +100,13 @@ class Replay:
         name: str | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> None:
-        # Each state is kept without its history, which is a part of the last one's.
-        self._states: list[tuple[State, int]] = []
+        self._states: list[State] = []
         self._referee = read_record(read_up_to(path, MAX_RECORD), self._photograph, on_progress)
         terms = self._referee.terms
         self.game, self.names, self.rules = terms.game, terms.names, terms.rules
         self.outcome = Outcome.of(self._referee)
         if not self._states:
-            self._states.append((terms.start(), 0))
+            self._states.append(terms.start())
 
         seats = [s for s in range(len(self.names)) if _hands_path(home, terms, s).exists()]
         wanted = clean(name or home.settings().name or "").casefold()
@@ -129,20 +128,19 @@ class Replay:
     def __getitem__(self, number: int) -> Moment:
         """`views[seat]` is the one to show."""
         number = range(len(self))[number]
-        state, events = self._states[number]
-        history = self._referee.dealer.state.history[:events]
-        state = replace(state, history=history)
+        state = self._states[number]
         public = self.game.view(state, None)
         views: dict[int | None, View[Any]] = {None: public, self.seat: public}
         # Somebody else's record may go on past the last hand that was seen here.
         if self.seat is not None and self._faces.keys() >= set(state.face_down(self.seat)):
             views[self.seat] = self.game.view(knowing(state, self.seat, self._faces), self.seat)
-        return Moment(views, tuple(history[self._states[number - 1][1] if number else 0 :]))
+        before = len(self._states[number - 1].history) if number else 0
+        return Moment(views, state.history[before:])
 
     def _photograph(self, referee: Referee) -> None:
         state = referee.dealer.state
-        if len(state.history) > (self._states[-1][1] if self._states else 0):
-            self._states.append((replace(state, history=[]).copy(), len(state.history)))
+        if len(state.history) > (len(self._states[-1].history) if self._states else 0):
+            self._states.append(state.copy())
 
 
 def _hands_path(home: DataFolder, terms: Terms, seat: int) -> Path:

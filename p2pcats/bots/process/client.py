@@ -2,7 +2,6 @@
 
 import math
 import os
-import pickle
 import re
 import sys
 import threading
@@ -16,6 +15,7 @@ import msgspec
 
 from p2pcats.bots.faults import BadBot, Fault, authors_frames, printable
 from p2pcats.bots.process.group import ProcessGroup
+from p2pcats.bots.process.pickling import RequestEncoder
 from p2pcats.bots.process.server import Refusal
 from p2pcats.errors import Problem
 
@@ -60,6 +60,7 @@ class BotProcess:
         process = self._tethered.process
         self._errands = cast(IO[bytes], process.stdin)
         self._replies = cast(IO[bytes], process.stdout)
+        self._encoder = RequestEncoder()
         self._deadline = math.inf
         self._hung = False
         self._last_words = b""
@@ -87,7 +88,7 @@ class BotProcess:
 
     def send(self, seconds: float, errand: Callable[..., object], *arguments: object) -> None:
         """Have the process run `errand(child, *arguments)`."""
-        message = pickle.dumps((errand, arguments))
+        message = self._encoder.encode((errand, arguments))
         self._allow(seconds)
         with suppress(OSError, ValueError):  # the process has gone, as `receive` will find
             self._errands.write(message)

@@ -14,6 +14,7 @@ from p2pcats.bots.faults import BadBot, Fault, fault_from
 from p2pcats.bots.plugins import spec
 from p2pcats.bots.plugins.loader import Source, load
 from p2pcats.games import Event, Move, View
+from p2pcats.games.history import History
 from p2pcats.text import clean
 
 
@@ -40,7 +41,7 @@ class BotDriver:
         self._move_time = move_time
         self._debug = debug
         self._bot: Bot | None = None
-        self._told: tuple[Event, ...] | None = None  # None until `on_start`
+        self._told: History[Event] | None = None  # None until `on_start`
 
     def start(self) -> Answer:
         """Make the bot."""
@@ -90,12 +91,12 @@ class BotDriver:
         return bot
 
     def _caught_up(self, view: View[Any]) -> Bot:
-        bot, history = self._bot, view.history
+        bot, history = self._bot, view.events
         # Dropping a player can take back events. A new bot then hears the history as it now is.
-        if bot is None or (self._told and history[: len(self._told)] != self._told):
+        if bot is None or (self._told and history.shared_length(self._told) < len(self._told)):
             bot = self._make()
         if self._told is None:
-            self._told = ()
+            self._told = History()
             bot.on_start(view)
         count = len(self._told)
         try:
@@ -103,7 +104,7 @@ class BotDriver:
                 count += 1
                 bot.on_event(event)
         finally:
-            self._told = history[:count]
+            self._told = history.prefix(count)
         return bot
 
 

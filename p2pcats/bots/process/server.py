@@ -5,7 +5,6 @@ Errands arrive pickled. Replies go back as lines of JSON, so the parent unpickle
 
 import faulthandler
 import os
-import pickle
 import sys
 from typing import Any, NoReturn
 
@@ -14,6 +13,7 @@ from msgspec import Struct
 
 from p2pcats.bots.plugins import loader
 from p2pcats.bots.process.driver import Answer, BotConfig, BotDriver, seated
+from p2pcats.bots.process.pickling import RequestDecoder
 from p2pcats.errors import Problem
 from p2pcats.games import View
 
@@ -42,8 +42,9 @@ class BotServer:
         faulthandler.enable()
 
     def serve(self) -> None:
+        decoder = RequestDecoder()
         while self._errands.peek(1):
-            errand, arguments = pickle.load(self._errands)
+            errand, arguments = decoder.read(self._errands)
             try:
                 reply = errand(self, *arguments)
             except Problem as problem:

@@ -18,6 +18,7 @@ from p2pcats.games.happy import moves
 from p2pcats.games.happy.box import BAG, COLOUR_CARDS, DIE, HAND, MOUSE_POINTS, NUMBERS
 from p2pcats.games.happy.moves import CAT, DISCARDS, PLAYS, Cat, Discard, Play, Take, Tile
 from p2pcats.games.happy.rules import HappyRules
+from p2pcats.games.history import History
 from p2pcats.games.needs import TURNS, Draw, Random, Show, Shuffle, Together, shuffle_of, slot
 from p2pcats.games.state import Move, State
 from p2pcats.text import counted
@@ -67,7 +68,8 @@ class HappyState(State):
     @classmethod
     def start(cls, players: int, rules: HappyRules, starter: int | None) -> Self:
         state = cls(
-            players, tuple(range(players)), [], None, cls._drew_lots, rules, (), (HAND,) * players,
+            players, tuple(range(players)), History(), None, cls._drew_lots,
+            rules, (), (HAND,) * players,
             [[] for _ in range(players)], [_NO_CARD] * players, [()] * players, list(BAG),
         )  # fmt: skip
         if starter is not None:
@@ -77,7 +79,7 @@ class HappyState(State):
 
     def copy(self) -> Self:
         return type(self)(
-            self.players, self.seats, self.history[:], self.need, self.then,
+            self.players, self.seats, self.history.copy(), self.need, self.then,
             self.rules, self.order, self.owed,
             [hand[:] for hand in self.hands], self.colours[:], self.balls[:], self.bag[:],
             self.discards, self.pile, self.shuffles, self.origins, self.mouse, self.mouse_gone,

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Self
 
+from p2pcats.games.history import History
 from p2pcats.games.needs import FACE_UP, TURNS, Draw, Random, Show, Shuffle
 from p2pcats.games.state import Concealed, Move, State
 from p2pcats.games.trophy.cards import (
@@ -61,7 +62,7 @@ class TrophyState(State):
     def start(cls, players: int, rules: TrophyRules, starter: int | None) -> Self:
         seats, rounds = tuple(range(players)), rules.rounds or players
         state = cls(
-            players, seats, [], None, cls._drew_lots,
+            players, seats, History(), None, cls._drew_lots,
             rounds, rules.turn_limit, (), starter, (), [], [],
         )  # fmt: skip
         state._begin_round()
@@ -69,7 +70,7 @@ class TrophyState(State):
 
     def copy(self) -> Self:
         return type(self)(
-            self.players, self.seats, self.history[:], self.need, self.then,
+            self.players, self.seats, self.history.copy(), self.need, self.then,
             self.rounds, self.turn_limit, self.sheet, self.starter, self.order,
             [hand[:] for hand in self.hands], self.pool[:],
             self.seen, self.turns, self.knocks, self.last_turn,
@@ -157,7 +158,7 @@ class TrophyState(State):
     def _carry_on(self, leavers: Collection[int]) -> None:
         self._begin_round()
 
-    def _moves(self) -> list[Any]:
+    def _moves(self) -> tuple[Any, ...]:
         """This round's `Moved` events."""
         return self.history[len(self.history) - self.turns :]
 
