@@ -16,12 +16,18 @@ TABLES = [(name, players) for name, game in GAMES.items() for players in game.pl
 SHORT = {"trophy": {"rounds": 1, "turn_limit": 12}, "happy": {"balls": {"1-40": 12}}}
 
 
-def make_seats(game, players, seed=0, rules=None, starter=None, names=NAMES, kinds=None):
-    """Return terms and their seats. `kinds` maps a seat's number to a subclass of Seat."""
+def make_seats(
+    game, players, seed=0, rules=None, starter=None, names=NAMES, kinds=None, laptops=range(5)
+):
+    """Return terms and their seats.
+
+    `kinds` maps a seat's number to a subclass of Seat, and `laptops` maps it to its node's number.
+    """
     rng = random.Random(seed)
     keys = [SigningKey(rng.randbytes(32)) for _ in range(players)]
     people = [
-        Player(names[n], key.public, rng.randbytes(32), link(n)) for n, key in enumerate(keys)
+        Player(names[n], key.public, rng.randbytes(32), link(laptops[n]))
+        for n, key in enumerate(keys)
     ]
     house = GAMES[game].rules.read(SHORT[game] if rules is None else rules)
     terms = Terms.draw_up(GAMES[game], house, people, starter)

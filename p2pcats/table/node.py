@@ -4,12 +4,14 @@ What must stay true: whatever a seat signs is saved before `flush` lets it out, 
 our own referee before any seat signs again.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeAlias
 
 from p2pcats.games import Move
 from p2pcats.progress import OnProgress, ignore_progress
-from p2pcats.table.messages import MARK, Message
+from p2pcats.table.catch_up import CatchUp
+from p2pcats.table.conflict import Conflict, ConflictFinder
+from p2pcats.table.messages import Message
 from p2pcats.table.poll import Poll
 from p2pcats.table.referee import Referee, may_drop
 from p2pcats.table.repair import Peer, Sync, status_of
@@ -17,8 +19,12 @@ from p2pcats.table.seat import Seat
 from p2pcats.table.terms import Terms
 from p2pcats.table.wire import Malformed
 
-#: What a node saves: b"m" and a message, or b"b" and one of its own ballots.
+#: What a node saves: b"m" and a message, b"b" and one of its own ballots, or one of these two.
 Entry: TypeAlias = bytes
+#: From here on, something that was signed may be missing.
+LOST: Entry = b"l"
+#: Every other laptop has been heard since.
+_FOUND: Entry = b"f"
 
 
 class Node:
@@ -38,21 +44,45 @@ class Node:
         self._unsaved: list[Entry] = []
         # Signed, but not yet read by our referee: the others can check it while we do.
         self._fresh: list[Message] = []
-        self._catching_up = False
+        self._catch_up = CatchUp(self.referee)
+        self._finder = ConflictFinder(terms)
+        #: Proof that a seat told two stories. If the referee can no longer blame that seat, because
+        #: it has left or the log is over, this alone shows it.
+        self.conflict: Conflict | None = None
 
-    def restore(self, entries: Sequence[Entry], on_progress: OnProgress = ignore_progress) -> None:
-        """Return to where these saved entries left off."""
+    def restore(
+        self,
+        entries: Sequence[Entry],
+        on_progress: OnProgress = ignore_progress,
+        *,
+        lost: bool = False,
+    ) -> None:
+        """Return to where these saved entries left off.
+
+        `lost` says that our seats may have signed and sent something that is not among them. The
+        next `flush` saves that fact, so that it outlasts another restart.
+        """
+        if lost:
+            self._unsaved.append(LOST)
+        still_lost = False
         done, total = 0, sum(map(len, entries))
         for entry in entries:
-            if entry[:1] == b"m":
-                self.referee.receive(Message.read(entry[1:]), vouched=True)
+            if entry in (LOST, _FOUND):
+                still_lost = entry == LOST
+            elif entry[:1] == b"m":
+                self._take(Message.read(entry[1:]), vouched=True)
             else:
                 self.poll.receive(entry[1:])
             done += len(entry)
             on_progress(done, total)
-        # A disk that lost what it had promised to keep must not make a seat sign twice, so
-        # first hear what somebody else holds.
-        self._catching_up = any(seat not in self.seats for seat in self.referee.dealer.state.seats)
+        others = [seat for seat in self.referee.dealer.state.seats if seat not in self.seats]
+        self._catch_up = CatchUp(self.referee, others, lost=lost or still_lost)
+        self._note_progress()
+
+    @property
+    def unheard(self) -> tuple[int, ...]:
+        """After `restore`, the seats whose laptops must be heard before ours plays on."""
+        return self._catch_up.unheard
 
     def receive(self, sender: bytes, sync: Sync) -> None:
         self._settle()
@@ -63,21 +93,22 @@ class Node:
                 message = Message.read(raw)
             except Malformed:
                 break
-            peer.has(message.id[:MARK])
+            peer.has(message, self.referee)
             if self._read(message):
                 self._unsaved.append(b"m" + raw)
         for raw in sync.ballots:
             self.poll.receive(raw)
-        if self._catching_up and peer.shared_steps(self.referee) == sync.status.steps:
-            held = {message.id[:MARK] for message in self.referee.since(sync.status.steps)}
-            self._catching_up = not held.issuperset(sync.status.held)
+        self._note_progress()
 
     def advance(self) -> bool:
         """Do one piece of work that needs nobody's choice, and say whether there was any."""
         if self._settle():
             return True
-        for seat in self._speaking():
-            if leavers := self.poll.decided(seat.number):
+        for seat in self._playing():
+            if self.poll.has_lapsed(seat.number):
+                self._cast(seat, ())
+                return True
+            if (leavers := self.poll.decided(seat.number)) and self._catch_up.allows_drop(leavers):
                 self._say(seat.drop(self.referee, leavers))
                 return True
         for seat in self._speaking():
@@ -98,18 +129,32 @@ class Node:
         self._settle()
         self._say(self.seats[seat].choose(self.referee, move))
 
+    def may_vote(self, leavers: Iterable[int]) -> bool:
+        """Whether a seat of ours could now vote, and then sign, to go on without `leavers`."""
+        wish = tuple(sorted(set(leavers)))
+        return (
+            bool(self.referee.steps)
+            and may_drop(self.referee.dealer.state.seats, wish)
+            and any(seat.number not in wish for seat in self._playing())
+            and not self._catch_up.lost
+        )
+
     def vote(self, leavers: Iterable[int]) -> None:
         """Have all our seats vote to go on without `leavers`. With none, withdraw the vote."""
         self._settle()
         wish = tuple(sorted(set(leavers)))
-        if wish and not may_drop(self.referee.dealer.state.seats, wish):
+        if wish and not self.may_vote(wish):
             return
-        for seat in self._speaking():
-            if seat.number not in wish and self.poll.votes().get(seat.number, ()) != wish:
-                self._unsaved.append(b"b" + self.poll.cast(seat, wish))
+        for seat in self._playing():
+            if seat.number not in wish and self.poll.standing_vote(seat.number) != wish:
+                self._cast(seat, wish)
 
-    def tick(self) -> None:
-        """Call this about once a second: it is how losses get repaired."""
+    def tick(self, in_touch: Collection[int] = ()) -> None:
+        """Call this about once a second: it is how losses get repaired.
+
+        `in_touch` are the seats that some player has heard lately, even if we cannot reach them.
+        """
+        self._catch_up.tick(in_touch)
         for peer in self.peers.values():
             peer.tick()
 
@@ -123,13 +168,24 @@ class Node:
         return [
             (name, sync)
             for name, peer in self.peers.items()
-            for sync in peer.update(self.referee, self._fresh, status, ballots)
+            for sync in peer.update(self.referee, self._fresh, status, ballots, self.conflict)
         ]
 
-    def _speaking(self) -> Iterator[Seat]:
-        if not (self._catching_up or self.referee.over):
-            playing = self.referee.dealer.state.seats
-            yield from (seat for number, seat in self.seats.items() if number in playing)
+    def _playing(self) -> list[Seat]:
+        playing = () if self.referee.over else self.referee.dealer.state.seats
+        return [seat for number, seat in self.seats.items() if number in playing]
+
+    def _speaking(self) -> list[Seat]:
+        return [] if self.unheard else self._playing()
+
+    def _note_progress(self) -> None:
+        self._catch_up.update(self.peers)
+        if self._catch_up.lost and not self.unheard:
+            self._catch_up.lost = False
+            self._unsaved.append(_FOUND)
+
+    def _cast(self, seat: Seat, leavers: tuple[int, ...]) -> None:
+        self._unsaved.append(b"b" + self.poll.cast(seat, leavers))
 
     def _say(self, message: Message) -> None:
         self._fresh.append(message)
@@ -143,7 +199,15 @@ class Node:
 
     def _read(self, message: Message) -> bool:
         head = self.referee.heads[-1]
-        news = self.referee.receive(message)
+        news = self._take(message)
         if self.referee.heads[-1] != head:
             self._on_step()
         return news
+
+    def _take(self, message: Message, *, vouched: bool = False) -> bool:
+        """Give a message to the referee and the conflict finder. Say whether either kept it."""
+        conflict = None if self.conflict else self._finder.find(message)
+        self.conflict = self.conflict or conflict
+        if accepted := self.referee.receive(message, vouched=vouched):
+            self._finder.add(message)
+        return accepted or conflict is not None

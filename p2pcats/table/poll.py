@@ -1,13 +1,12 @@
 """The poll that comes before a drop. Ballots are no part of the log, and prove nothing.
 
-A seat signs one drop in an epoch, so rival drops could block each other for ever. They cannot
-here, because stayers sign in seat order: the first when every stayer's ballot agrees, and each
-later one when all before it have signed a drop that it voted for. A drop that waits for a seat
-which signed another thus waits on a drop that has reached a higher seat, and that cannot go on
-without end.
+A vote means now. A seat signs a drop only while its own vote stands, and a vote lapses when it is
+withdrawn, when a step completes, when a leaver speaks and when the process restarts. Otherwise
+another stayer could keep the vote, and use it to cancel a result that it has since seen.
 
-A vote counts only for a drop that began at the head where it was cast. Otherwise the lowest stayer
-could keep an old one, and use it to cancel a later roll.
+A seat signs one drop in an epoch, so rival drops could block each other for ever. They cannot here,
+because stayers sign in seat order. So the drop that has reached the highest seat lacks only seats
+that have signed nothing, and their votes can always complete it.
 """
 
 from p2pcats.fair import digest
@@ -32,21 +31,44 @@ class Poll:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._latest: dict[int, tuple[Ballot, Signed]] = {}
-        # (epoch, seat, leavers, head)
-        self._cast: set[tuple[int, int, tuple[int, ...], bytes]] = set()
+        # By seat, what this process last voted for, and how the game stood. Only this makes a seat
+        # sign: a ballot, even its own, may have been kept by somebody else and sent back.
+        self._cast: dict[int, tuple[tuple[int, ...], object]] = {}
 
     def votes(self) -> dict[int, tuple[int, ...]]:
-        """By seat, whom it wants to go on without. Votes lapse when the game moves."""
-        return {ballot.seat: ballot.leavers for ballot, _ in self._current() if ballot.leavers}
+        """By seat, whom it wants to go on without. A signed drop is a vote that cannot lapse."""
+        ballots = {ballot.seat: ballot.leavers for ballot, _ in self._current() if ballot.leavers}
+        return ballots | self._signed()
+
+    def half_signed(self) -> tuple[int, ...]:
+        """The leavers of a drop that some stayers have signed, and that the rest can complete.
+
+        Those who signed can no longer play on, so the game needs this drop, or a drop of them.
+        """
+        signed = self._signed()
+        return signed[max(signed)] if signed else ()
 
     def ballots(self) -> dict[bytes, bytes]:
         """The ballots that count now, by their marks."""
         return {digest("ballot", s.payload)[:MARK]: s.raw for _, s in self._current()}
 
+    def standing_vote(self, seat: int) -> tuple[int, ...]:
+        """Whom one of our own seats has voted to go on without, unless that has lapsed."""
+        leavers, situation = self._cast.get(seat, ((), None))
+        return leavers if situation == self._situation(leavers) else ()
+
+    def has_lapsed(self, seat: int) -> bool:
+        """Whether others still count a vote that one of our own seats no longer stands by."""
+        return any(
+            ballot.seat == seat and ballot.leavers != self.standing_vote(seat)
+            for ballot, _ in self._current()
+        )
+
     def cast(self, seat: Seat, leavers: tuple[int, ...]) -> bytes:
         serial = max([b.serial + 1 for b, _ in self._current() if b.seat == seat.number], default=0)
         ballot = Ballot(self._referee.heads[-1], seat.number, serial, leavers)
         raw = Signed.by(seat.identity, "ballot", ballot).raw
+        self._cast[seat.number] = leavers, self._situation(leavers)
         self.receive(raw)
         return raw
 
@@ -67,25 +89,24 @@ class Poll:
             return
         if signed.is_from(referee.terms.players[ballot.seat].key, "ballot"):
             self._latest[ballot.seat] = ballot, signed
-            self._cast.add((referee.dealer.epoch, ballot.seat, ballot.leavers, ballot.head))
 
     def decided(self, seat: int) -> tuple[int, ...]:
-        """The leavers whose drop this seat should sign now, if any."""
-        referee = self._referee
-        if seat in referee.drops:
+        """The leavers whose drop one of our own seats should sign now, if any."""
+        leavers = self.standing_vote(seat)
+        if not leavers or seat in self._referee.drops:
             return ()
-        signed = {other: drop.leavers for other, (_, drop) in referee.drops.items()}
-        votes = self.votes()
-        for epoch, voter, leavers, head in sorted(self._cast):
-            if (epoch, voter) == (referee.dealer.epoch, seat) and leavers:
-                stayers = [other for other in referee.dealer.state.seats if other not in leavers]
-                earlier = stayers[: stayers.index(seat)]
-                said = [signed.get(s) for s in earlier] or [votes.get(s) for s in stayers]
-                if all(each == leavers for each in said) and (
-                    not earlier or referee.drops[earlier[0]][1].head == head
-                ):
-                    return leavers
-        return ()
+        signed, votes = self._signed(), self.votes()
+        stayers = [other for other in self._referee.dealer.state.seats if other not in leavers]
+        agreed = all((signed if other < seat else votes).get(other) == leavers for other in stayers)
+        return leavers if agreed else ()
+
+    def _signed(self) -> dict[int, tuple[int, ...]]:
+        """By seat, the leavers in its drop, if that could take effect on this log."""
+        referee = self._referee
+        return {seat: d.leavers for seat, (_, d) in referee.drops.items() if referee.fits(d)}
+
+    def _situation(self, leavers: tuple[int, ...]) -> object:
+        return self._referee.heads[-1], self._referee.pending.keys() & leavers
 
     def _current(self) -> list[tuple[Ballot, Signed]]:
         return [pair for pair in self._latest.values() if pair[0].head == self._referee.heads[-1]]

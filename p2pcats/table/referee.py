@@ -184,6 +184,10 @@ class Referee:
 
     # Dropping players.
 
+    def fits(self, drop: Drop) -> bool:
+        """Whether the drop was signed at some point of this log."""
+        return self.heads[drop.steps : drop.steps + 1] == [drop.head]
+
     def _check_drop(self, message: Message) -> Drop:
         drop = message.body(Drop)
         if message.step != self.epoch_start or drop.steps < max(self.epoch_start, 1):
@@ -199,8 +203,7 @@ class Referee:
         for leavers in {drop.leavers for _, drop in self.drops.values()}:
             agreed = {s: pair for s, pair in self.drops.items() if pair[1].leavers == leavers}
             if len(agreed) + len(leavers) == len(self.dealer.state.seats) and all(
-                self.heads[drop.steps : drop.steps + 1] == [drop.head]
-                for _, drop in agreed.values()
+                self.fits(drop) for _, drop in agreed.values()
             ):
                 self._drop(leavers, agreed)
                 return

@@ -11,7 +11,7 @@ from p2pcats.games import GAMES, Game
 from p2pcats.games.rules import Rules
 from p2pcats.games.state import State
 from p2pcats.table.wire import Count, Fields, Hash, Malformed, pack, unpack
-from p2pcats.text import MAX_NAME, clean
+from p2pcats.text import MAX_NAME, clean, look_alike_key
 
 PROTOCOL = 1
 MAX_TERMS = 4096
@@ -84,24 +84,50 @@ class Terms:
         spelled = rules.spelled(len(players))
         return cls(pack(_Written(PROTOCOL, game.name, spelled, starter, tuple(players))))
 
+    def identify(self, seat: int) -> str:
+        """A player as every accusation gives them, since a name alone proves nothing."""
+        return f"{self.names[seat]} (seat {seat + 1}, key {fingerprint(self.players[seat].key)})"
+
     def start(self) -> State:
         return self.game.start(len(self.players), self.rules, self.starter)
 
 
+def check_names(players: Iterable[Player]) -> None:
+    """Refuse, with `BadTerms`, to start a game in which one name could be taken for another.
+
+    This is no part of `Terms`, because records that have such names must still be read.
+    """
+    seats: dict[str, int] = {}
+    for seat, player in enumerate(players, 1):
+        key = look_alike_key(player.name)
+        if player.name != clean(player.name, MAX_NAME) or not key:
+            raise BadTerms(f"the name in seat {seat}, {player.name!a}, has hidden characters")
+        if seats.setdefault(key, seat) != seat:
+            both = f"seats {seats[key]} and {seat}"
+            raise BadTerms(f"the names in {both} cannot be told apart: both read '{player.name}'")
+
+
 def shown_names(players: Iterable[Player]) -> tuple[str, ...]:
-    """Their names in order, safe to show, and still distinct."""
-    names: list[str] = []
-    for player in players:
-        names.append(unused_name(player.name, names))
-    return tuple(names)
+    """Their names in order, safe to show. A clean name keeps its spelling, and others give way."""
+    written = [player.name for player in players]
+    names = {written.index(name): name for name in written if _is_plain(name)}
+    for seat, name in sorted(enumerate(written), key=lambda p: p[1] != clean(p[1], MAX_NAME)):
+        if seat not in names:
+            names[seat] = unused_name(name, names.values())
+    return tuple(names[seat] for seat in range(len(written)))
 
 
-def unused_name(wanted: str, taken: Collection[str]) -> str:
+def _is_plain(name: str) -> bool:
+    """Whether it is clean, and every character in it can be seen."""
+    return name == clean(name, MAX_NAME) and all(c == " " or look_alike_key(c) for c in name)
+
+
+def unused_name(wanted: str, taken: Iterable[str]) -> str:
     """`wanted`, made safe, with a number if it could be mistaken for one that is taken."""
-    name = base = clean(wanted, MAX_NAME) or "Cat"
-    folded = {other.casefold() for other in taken}
+    name = base = clean(wanted, MAX_NAME) if look_alike_key(clean(wanted, MAX_NAME)) else "Cat"
+    keys = {look_alike_key(other) for other in taken}
     number = 1
-    while name.casefold() in folded:
+    while look_alike_key(name) in keys:
         number += 1
         name = f"{base[: MAX_NAME - 1 - len(str(number))].rstrip()} {number}"
     return name

@@ -48,10 +48,12 @@ class Simulation:
         self.rng = rng = random.Random(seed)
         game = rng.choice(list(GAMES))
         players = rng.choice(GAMES[game].players)
-        terms, seats = make_seats(game, players, seed, RULES[game])
-        groups = [[seat] for seat in seats]
+        homes = list(range(players))
         if players > 2 and rng.random() < 0.25:
-            groups[0] += groups.pop(rng.randrange(1, players))
+            homes.insert(rng.randrange(1, players), 0)
+            homes.pop()
+        terms, seats = make_seats(game, players, seed, RULES[game], laptops=homes)
+        groups = [[s for s in seats if homes[s.number] == n] for n in range(max(homes) + 1)]
         self.laptops = [Laptop(n, terms, group) for n, group in enumerate(groups)]
         for laptop in self.laptops:
             laptop.boot(self.laptops)
@@ -108,9 +110,12 @@ class Simulation:
             idle = idle + 1 if self._knowledge() == before else 0
             for laptop in self._running() if idle else ():
                 self._tick(laptop)
-                if self.gone and laptop is not self.gone:
-                    playing = laptop.node.referee.dealer.state.seats
-                    laptop.node.vote(s.number for s in self.gone.seats if s.number in playing)
+                if laptop is not self.gone:
+                    laptop.node.vote(laptop.node.poll.half_signed() or self._missing(laptop))
+
+    def _missing(self, laptop):
+        playing = laptop.node.referee.dealer.state.seats
+        return [s.number for s in self.gone.seats if s.number in playing] if self.gone else []
 
     def _knowledge(self):
         return [(len(laptop.disk), laptop.node.poll.votes()) for laptop in self._running()]
@@ -182,6 +187,7 @@ class Simulation:
     def _judge(self):
         referees = [laptop.node.referee for laptop in self.laptops]
         assert not any(referee.blame for referee in referees), "somebody was blamed"
+        assert not any(laptop.node.conflict for laptop in self.laptops), "somebody was accused"
         results = {(r.digest, r.dealer.state.scores()) for r in referees if r.finished}
         assert len(results) <= 1, "there are two results"
         present = [laptop.node.referee for laptop in self.laptops if laptop is not self.gone]

@@ -1,7 +1,7 @@
 import msgpack
 import pytest
 
-from p2pcats.table.terms import BadTerms, Terms, unused_name
+from p2pcats.table.terms import BadTerms, Terms, check_names, unused_name
 from tests.tables import make_seats
 
 TERMS, _ = make_seats("trophy", 2)
@@ -41,3 +41,37 @@ def test_names_that_look_alike_are_shown_apart():
     twin = ["a\u202enn\x07", *BO[1:]]
     assert Terms(written(players=[ANN, twin])).names == ("Ann", "ann 2")
     assert unused_name("x" * 20, ["X" * 20]) == "x" * 18 + " 2"
+
+
+def named(*names):
+    return make_seats("trophy", len(names), names=names)[0]
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (("Ann\u200b", "Ann"), ("Ann 2", "Ann")),
+        (("Ann\ufe0f", "Ann"), ("Ann\ufe0f 2", "Ann")),
+        ((" Ann", "Ann", "Ann 2"), ("Ann 3", "Ann", "Ann 2")),
+        (("ann", "Ann"), ("ann", "Ann")),
+        (("\x07", "Cat"), ("Cat 2", "Cat")),
+        (("🐈\u200d⬛\u200b", "🐈\u200d⬛"), ("🐈\u200d⬛ 2", "🐈\u200d⬛")),
+    ],
+)
+def test_a_clean_name_keeps_its_spelling_but_no_table_starts_with_its_twin(names, shown):
+    terms = named(*names)
+    assert terms.names == shown
+    with pytest.raises(BadTerms, match=r"seats? 1"):
+        check_names(terms.players)
+
+
+@pytest.mark.parametrize("twin", ["\u0410nn", "\uff21nn", "\u3164"])
+def test_a_name_in_other_letters_or_in_none_is_refused(twin):
+    with pytest.raises(BadTerms, match=r"seats 1 and 2 cannot be told apart|seat 2, '.u3164'"):
+        check_names(named("Ann", twin).players)
+
+
+def test_honest_names_in_any_script_are_taken_as_they_are():
+    names = ("Ann", "Ann 2", "Аня", "علی\u200cرضا", "🐈\u200d⬛")
+    check_names(named(*names).players)
+    assert named(*names).names == names
