@@ -2,17 +2,20 @@
 
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
+from p2pcats.app.snapshots import LogLine
 from p2pcats.games import GAMES, IllegalMove
-from p2pcats.games.happy import Cat, Play
-from p2pcats.games.trophy import Card, Swap
+from p2pcats.games.happy import Cat, Play, Rolled
+from p2pcats.games.trophy import Card, Moved, Swap
 from p2pcats.ui.tui.boards import Scene, board_for
-from p2pcats.ui.tui.widgets import cats
+from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
-from p2pcats.ui.tui.widgets.frame import Frame
+from p2pcats.ui.tui.widgets.frame import Frame, Speech
 from p2pcats.ui.tui.widgets.game_log import GameLog
+from p2pcats.ui.tui.widgets.ranking import draw_ranking
 from p2pcats.ui.tui.widgets.spans import width, wrapped
 from tests.tables import NAMES, TABLES
 
@@ -21,11 +24,16 @@ HOSTILE = ("猫" * 20, "W" * 20, "👨‍👩‍👧🇫🇷❤️" * 2, "e" + "
 SMALL, LARGE = (80, 21), (150, 40)
 
 
+def lines_of(canvas):
+    return ["".join(char[:1] or "\0" for char, _ in row) for row in canvas.grid]
+
+
 class Seat:
     def __init__(self, game, view, names=NAMES):
         self.game = GAMES[game]
         self.played = []
         self.board = board_for(self.game)(names[: view.players], self.played.append)
+        self.history = GameLog(self.game, self.board.names)
         self.look(view)
 
     def look(self, view):
@@ -36,11 +44,10 @@ class Seat:
             keys = self.board.keys()
             next(key for key in keys if name in key.names.split()).action()
 
-    def draw(self, size=SMALL):
+    def draw(self, size=SMALL, speech=None):
         self.canvas = Canvas(*size)
-        history = GameLog(self.game, self.board.names)
-        Frame(self.board, "the prompt", "the status", history, None).draw(self.canvas)
-        return ["".join(char[:1] or "\0" for char, _ in row) for row in self.canvas.grid]
+        Frame(self.board, "the prompt", "the status", self.history, speech).draw(self.canvas)
+        return lines_of(self.canvas)
 
     def click(self, pattern):
         lines = self.draw()
@@ -86,9 +93,14 @@ def test_every_move_can_be_made_and_every_moment_fits_80x24(game, players):
 def test_no_name_moves_anything_else(game, size):
     view = start(game, GAMES[game].players[-1]).view(0)
     plain, hostile = (Seat(game, view, names).draw(size) for names in (NAMES, HOSTILE))
-    top = next(y for y, line in enumerate(plain) if "Player" in line)
-    for y in range(top, top + 1 + view.players):
-        assert hostile[y][22:] == plain[y][22:]
+    top = next(y for y, line in enumerate(plain) if NAMES[0] in line)
+    if size == SMALL:
+        assert [line[22:] for line in hostile[: top + view.players]] == [
+            line[22:] for line in plain[: top + view.players]
+        ]
+    else:
+        assert re.sub("[^│]", " ", hostile[top]) == re.sub("[^│]", " ", plain[top])
+        assert hostile[top + 1 : top + 10] == plain[top + 1 : top + 10]
     assert [y for y, line in enumerate(hostile) if "╭" in line] == [
         y for y, line in enumerate(plain) if "╭" in line
     ]
@@ -108,7 +120,8 @@ def test_a_hand_of_any_size_is_all_in_sight_and_in_reach(size, cards):
 
     lines = Seat("happy", match.view(0)).draw(size)
     prompt = next(y for y, line in enumerate(lines) if "the prompt" in line)
-    faces = [int(n) for line in lines[:prompt] for n in re.findall(r"[│║] ?(\d+) *(?=[│║])", line)]
+    hand = lines[next(y for y, line in enumerate(lines) if "Bag:" in line) : prompt]
+    faces = [int(n) for line in hand for n in re.findall(r"[│║] ?(\d+) *(?=[│║])", line)]
     assert faces == list(range(1, cards + 1))
     assert "the status" in lines[prompt + 1]
 
@@ -126,6 +139,12 @@ def test_a_swap_that_makes_a_purrfect_hand_is_announced_and_declared():
     assert text.count("free") == 5
     seat.press("enter")
     assert seat.played == [Swap(Card("teal", 2), Card("purple", 8), declare=True)]
+
+    match._state.history.append(Moved(0, seat.played[0]))
+    seat.look(match.view(1))
+    assert re.search(
+        "Ann has a Purrfect Hand!.*\n.*the biggest baddest cat", "\n".join(seat.draw())
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -169,3 +188,58 @@ def test_cards_that_are_still_face_down_give_nothing_away():
     assert text.count("total ") == 2
     assert "winner" not in text
     assert "Round 1:" not in text
+
+
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+def test_every_ball_that_was_won_is_in_a_heap(size):
+    match, rng = start("happy", 2), random.Random(0)
+    while sum(match.view(None).bag.values()) > 8:
+        match.play(match.legal_moves[0] if match.turn else rng.choice(match.legal_moves))
+    view = match.view(None)
+    seat = Seat("happy", view)
+    seat.draw(size)
+    for colour in view.bag:
+        ball = "●", theme.COLOURS[colour].paint
+        won = sum(balls[colour] for balls in view.balls)
+        assert sum(row.count(ball) for row in seat.canvas.grid) == won > 0
+
+
+def test_a_rolling_die_moves_and_gives_nothing_away():
+    views = {(view := start("happy", 2, seed).view(None)).die: view for seed in range(30)}
+    films = set()
+    for view in views.values():
+        seat, film = Seat("happy", view), []
+        for frames in range(seat.board.beat([Rolled(0, view.die)]).frames, 0, -1):
+            seat.board.look(Scene(view, frames=frames))
+            film.append("\n".join(seat.draw()).partition("Discards")[2])
+        assert len(set(film)) > 3
+        films.add(tuple(film))
+    assert len(views) > len(films) == 1
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize("size", [SMALL, LARGE])
+def test_chat_can_be_read_whole_beside_the_guide(game, players, size):
+    seat = Seat(game, start(game, players).view(0))
+    guide = Speech(cats.Mood.CALM, [seat.board.lesson()], can_wait=True)
+    seat.history.hear(LogLine(1, "Good luck!"))
+    seat.history.tell(seat.board.view.history * 50)
+    text = "\n".join(seat.draw(size, guide))
+    assert "Bo says: Good luck!" in text
+    assert " ".join(seat.board.lesson().split()[:5]) in text
+
+    seat.history.hear(LogLine(1, "purr " * 39 + "end"))
+    text = "\n".join(seat.draw(size, guide))
+    assert (text.count("purr"), text.count("end")) == (39, 1)
+
+
+@pytest.mark.parametrize(("best", "order"), [("Bo", "Bo Ann Di Ed"), ("Ed", "Ed Ann Di Bo")])
+@pytest.mark.parametrize("size", [(80, 13), (120, 29)])
+def test_the_ranking_starts_from_the_winner_and_equal_scores_share_a_place(best, order, size):
+    outcome = SimpleNamespace(players=NAMES[:5], scores=(12, 9, None, 12, 30), winners=(best,))
+    draw_ranking(canvas := Canvas(*size), outcome, None)
+    text = "\n".join(lines_of(canvas))
+    places = zip(("1st", "2nd", "2nd", "4th"), order.split(), strict=True)
+    assert re.findall(r"(\d\w\w)  (\w+)", text) == list(places)
+    assert re.search("Cy +left", text)
+    assert "…" not in text

@@ -77,7 +77,10 @@ def test_three_keys_start_happy_cats_which_is_played_to_the_end_and_replayed(lau
     outcome = recorded(ann)
     assert (outcome.verdict, outcome.game) == ("fair", "happy")
     assert final_scores(ann) == list(outcome.scores)
-    assert f"for {colour} = {outcome.scores[0]}" in ann.text
+    assert re.search(rf"1st  {outcome.winners[0]} .* {max(outcome.scores)} points", ann.text)
+    assert "the biggest baddest cat" in ann.text
+    ann.press("s")
+    ann.see(f"for {colour} = {outcome.scores[0]}")
     assert ann.text.count("★ winner") == len(outcome.winners)
     ann.press("q")
     ann.see("Tables nearby")
@@ -150,7 +153,7 @@ def test_five_players_fit_without_colour_and_the_mouse_plays_through_a_resize(la
 
     ann.resize(150, 40)
     ann.see("History")
-    assert re.search("red|yellow|green|blue|purple|orange|teal", ann.lines[22])
+    assert re.search("red|yellow|green|blue|purple|orange|teal", ann.text.partition(" Your ")[2])
     ann.resize(60, 15)
     ann.see("Make this window 80x24")
     ann.resize(80, 24)

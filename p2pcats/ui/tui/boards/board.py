@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from p2pcats.games import Event, IllegalMove, Move, View
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.keys import KeyBinding
 from p2pcats.ui.tui.widgets.spans import Span, Text, shortened
 
@@ -19,6 +20,7 @@ ViewT = TypeVar("ViewT", bound=View[Any])
 BIG_COLUMNS = 110
 #: How wide `Board.name_tag` can be.
 NAME_COLUMNS = 22
+_PANEL_ROWS = 11
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Scene(Generic[ViewT]):
     events: Sequence[Event] = ()
     #: How many of the beat's cards are still face down.
     unturned: int = 0
+    #: How many frames of the beat's animation are still to come.
+    frames: int = 0
     #: Whether a move can be made now.
     my_turn: bool = False
     #: While everyone picks at once, the seats that have.
@@ -54,6 +58,8 @@ class Beat:
 
     seconds: float = 1.0
     cards: int = 0
+    #: Frames of animation before the pause, such as the faces of a rolling die.
+    frames: int = 0
     #: Whether it needs reading, so that play stops until the player has.
     stop: bool = False
 
@@ -65,6 +71,8 @@ class Board(ABC, Generic[ViewT]):
         self.names = names
         self.columns = 0
         self.big = False
+        #: Whether each seat has a panel of its own rather than a line.
+        self.panels = False
         #: Empty rows between the parts of the board.
         self.gap = 0
         self._submit = submit
@@ -80,8 +88,8 @@ class Board(ABC, Generic[ViewT]):
     def arrange(self, columns: int, rows: int) -> int:
         """Choose the roomiest layout that fits, and return how many rows it needs."""
         self.columns = columns
-        sizes = (True, False) if columns >= BIG_COLUMNS else (False,)
-        for self.big, self.gap in [(big, gap) for big in sizes for gap in (1, 0)]:
+        sizes = [(True, True), (True, False)] * (columns >= BIG_COLUMNS) + [(False, False)]
+        for self.big, self.panels, self.gap in [(*size, gap) for size in sizes for gap in (1, 0)]:
             if self.rows() <= rows:
                 break
         return self.rows()
@@ -100,21 +108,43 @@ class Board(ABC, Generic[ViewT]):
         again, self._clicked = self._clicked == thing, thing
         return again
 
-    def name_tag(self, seat: int) -> list[Span]:
+    def name_tag(self, seat: int, columns: int = NAME_COLUMNS) -> list[Span]:
         """A seat's name, marked if the game is waiting for it."""
         view, scene = self.view, self.scene
         if seat not in view.seats:
             return [(theme.QUIET, f"  {shortened(self.names[seat], 12)} (left)")]
         note = " (away)" if seat in scene.away else " (you)" if seat == view.seat else ""
-        due = seat in view.to_move and seat not in scene.picked and not scene.unturned
-        name = shortened(self.names[seat], NAME_COLUMNS - 3 - len(note))
+        due = self._is_due(seat)
+        name = shortened(self.names[seat], columns - 3 - len(note))
         return [
             (theme.ACCENT, "▸ " if due else "  "),
             (theme.CHOSEN if due else theme.BOLD, name),
             (theme.BAD if seat in scene.away else theme.QUIET, note),
         ]
 
-    def laurel(self, seat: int) -> Span:
+    def seat_rows(self) -> int:
+        return _PANEL_ROWS if self.panels else 1 + len(self.names)
+
+    def draw_panels(self, canvas: Canvas, draw_seat: Callable[[Canvas, int], None]) -> None:
+        """Draw the seats side by side. `draw_seat` fills a panel, whose corner has a cat in it."""
+        view, scene, count = self.view, self.scene, len(self.names)
+        columns = min(canvas.width // count, 40)
+        for seat in range(count):
+            panel = canvas.part(seat * columns, 0, columns, _PANEL_ROWS)
+            inside = panel.box(theme.ACCENT if self._is_due(seat) else theme.QUIET)
+            inside.put(0, 0, self.name_tag(seat, inside.width))
+            absent = seat in scene.away or seat not in view.seats
+            mood = Mood.SLEEPY if absent else Mood.CALM if self._is_due(seat) else Mood.GLAD
+            inside.lines(1, 1, mood.portrait, theme.QUIET if absent else theme.ACCENT)
+            if seat in view.seats:
+                draw_seat(inside.part(1, 1), seat)
+
+    def _is_due(self, seat: int) -> bool:
+        scene = self.scene
+        busy = scene.unturned or scene.frames
+        return seat in self.view.to_move and seat not in scene.picked and not busy
+
+    def winner_mark(self, seat: int) -> Span:
         won = seat in self.view.winners and not self.scene.unturned
         return theme.CHOSEN, " ★ winner " * won
 
@@ -124,7 +154,7 @@ class Board(ABC, Generic[ViewT]):
 
     @abstractmethod
     def rows(self) -> int:
-        """How tall it is, given `big` and `gap`. This should keep still during a game."""
+        """How tall it is, given `big`, `panels` and `gap`. This should keep still during a game."""
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> None: ...

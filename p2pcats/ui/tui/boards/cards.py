@@ -7,6 +7,8 @@ from p2pcats.ui.tui.widgets.canvas import DASHED, DOUBLE, ROUND, Canvas
 from p2pcats.ui.tui.widgets.cats import Mood, says
 
 _BACK = "#af5f00"
+#: A face-down card, small enough for a line of text.
+BACK = _BACK, "▒▒"
 _NUMERALS = (
     "┏━┓╺┓ ┏━┓┏━┓╻ ╻┏━╸┏━┓┏━┓┏━┓┏━┓",
     "┃ ┃ ┃ ┏━┛ ━┫┗━┫┗━┓┣━┓  ┃┣━┫┗━┫",

@@ -56,14 +56,18 @@ class HotSeat:
             return None
         view = moment.views[self.holder]
         picked, away = self._picked(view), self._sitting.away
-        board.look(Scene(view, moment.events, self._pacer.unturned, self.mine, picked, away))
+        unturned, frames = self._pacer.unturned, self._pacer.frames
+        board.look(Scene(view, moment.events, unturned, frames, self.mine, picked, away))
         return board
 
     def waiting(self) -> str | None:
         """What we are waiting for, if it is worth saying."""
         sitting, pacer, progress = self._sitting, self._pacer, self._sitting.progress
         if pacer.stopped:
-            return "Press Enter for the next round."
+            over = pacer.moment and pacer.moment.views[None].over
+            return f"Press Enter for the {'final ranking' if over else 'next round'}."
+        if pacer.frames:
+            return "The die is rolling…"
         if pacer.unturned or pacer.moment is None:
             return "Turning the cards over…"
         view = pacer.moment.views[None]

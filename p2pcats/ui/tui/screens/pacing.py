@@ -9,8 +9,11 @@ from p2pcats.app.snapshots import Moment
 from p2pcats.ui.tui.boards import Beat, board_for
 
 _CARD_SECONDS = 0.55
+_FRAME_SECONDS = 0.09
 #: At a table of several laptops, one reader cannot keep the others waiting longer than this.
 _READING_SECONDS = 12.0
+#: How long the last hands stay up before the final ranking.
+_FINAL_SECONDS = 5.0
 #: Further behind than this, as when a spectator arrives late, we jump to the present.
 _FAR_BEHIND = 24
 
@@ -22,7 +25,7 @@ class Pacer:
         self, sitting: LiveGame, on_show: Callable[[], None], on_tell: Callable[[Moment], None]
     ) -> None:
         self.moment: Moment | None = None
-        self.unturned = 0
+        self.unturned = self.frames = 0
         #: Whether we are waiting for the player to finish reading.
         self.stopped = False
         self._sitting = sitting
@@ -35,7 +38,8 @@ class Pacer:
     @property
     def caught_up(self) -> bool:
         """Whether the screen shows the game as it stands."""
-        return bool(self.moment) and not (self._sitting.backlog or self.unturned or self.stopped)
+        busy = self.unturned or self.frames or self.stopped
+        return bool(self.moment) and not (self._sitting.backlog or busy)
 
     def wake(self) -> None:
         self._news.set()
@@ -65,13 +69,17 @@ class Pacer:
 
     async def _show(self, moment: Moment, beat: Beat) -> None:
         self.moment = moment
+        for self.frames in range(beat.frames, 0, -1):
+            await self._pause(_FRAME_SECONDS)
+        self.frames = 0
         for self.unturned in range(beat.cards, 0, -1):
             await self._pause(_CARD_SECONDS)
         self.unturned = 0
         self._on_tell(moment)
-        if beat.stop and not moment.views[None].over:
+        if beat.stop:
             self.stopped, self._skipping = True, False
-            await self._pause(_READING_SECONDS if self._sitting.company else None)
+            limit = _READING_SECONDS if self._sitting.company else None
+            await self._pause(_FINAL_SECONDS if moment.views[None].over else limit)
             self.stopped = False
             self._on_show()
         else:

@@ -22,6 +22,7 @@ from p2pcats.ui.tui.widgets.dialogs import Confirm
 from p2pcats.ui.tui.widgets.frame import Frame, Speech, verdict
 from p2pcats.ui.tui.widgets.game_log import GameLog
 from p2pcats.ui.tui.widgets.keys import KeyBinding
+from p2pcats.ui.tui.widgets.ranking import draw_ranking
 from p2pcats.ui.tui.widgets.screen import Screen, title_bar
 from p2pcats.ui.tui.widgets.spans import Text
 
@@ -39,7 +40,7 @@ class TableScreen(Screen[bool]):
         self._outcome: Outcome | None = None
         self._hint = ""
         self._remarks = 0
-        self._begun = self._muted = self._leaving = False
+        self._cards_shown = self._begun = self._muted = self._leaving = False
         self._rung_for: object = None
 
     async def live(self) -> None:
@@ -92,7 +93,9 @@ class TableScreen(Screen[bool]):
         sitting, pacer, board = self._sitting, self._pacer, self._hot_seat.board()
         if ended := self._ended():
             again = not ended.culprit and set(sitting.people) & set(sitting.progress.seats)
-            return [KeyBinding("r", "rematch", partial(self.finish, True))] if again else []
+            keys = [KeyBinding("r", "rematch", partial(self.finish, True))] if again else []
+            label = "show the ranking" if self._cards_shown else "show the cards"
+            return [*keys, KeyBinding("s", label, self._toggle_cards)]
         if pacer.stopped:
             keys = [KeyBinding("enter space", "go on", pacer.skip)]
         elif (seat := self._hot_seat.passing_to) is not None:
@@ -149,6 +152,9 @@ class TableScreen(Screen[bool]):
         if text := await self.terminal.show(ChatLine()):
             self._sitting.say(text, self._hot_seat.holder)
 
+    def _toggle_cards(self) -> None:
+        self._cards_shown = not self._cards_shown
+
     def _toggle_bell(self) -> None:
         self._muted = not self._muted
         self._history.note(f"The bell is {'off' if self._muted else 'on'}.")
@@ -203,7 +209,12 @@ class TableScreen(Screen[bool]):
         else:
             status = pages.status(sitting.progress.tally, len(sitting.progress.seats))
             status += f" · {sitting.spectators} watching" * bool(sitting.spectators)
-            frame = Frame(board, self._prompt(board), status, self._history, self._speech(board))
+            ranking = None
+            if ended and ended.winners and not self._cards_shown:
+                me = None if board.view.seat is None else sitting.names[board.view.seat]
+                ranking = partial(draw_ranking, outcome=ended, me=me)
+            prompt, speech = self._prompt(board), self._speech(board)
+            frame = Frame(board, prompt, status, self._history, speech, ranking)
             stage = frame.draw(canvas.part(0, 1))
             if (seat := self._hot_seat.passing_to) is not None:
                 hand = card_size(board.big)[1] + 1
@@ -241,5 +252,5 @@ class TableScreen(Screen[bool]):
         if news := list(peers.news(self._sitting)):
             return Speech(Mood.PUZZLED, news)
         if self._guided and me in board.view.seats:
-            return Speech(Mood.CALM, [board.lesson()])
+            return Speech(Mood.CALM, [board.lesson()], can_wait=True)
         return None

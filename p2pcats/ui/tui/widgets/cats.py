@@ -7,6 +7,7 @@ from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.spans import Text, flowed
 
 MOUSE = "<:3)~"
+BOAST = "I am the biggest baddest cat!"
 #: Where the words begin, beside the cat.
 INDENT = 9
 
@@ -17,6 +18,7 @@ class Mood(Enum):
     SLEEPY = "-.-"
     PUZZLED = "o.O"
     CROSS = ">.<"
+    SMUG = "^w^"
 
     @property
     def face(self) -> str:

@@ -1,5 +1,6 @@
 """Where everything goes around a board, at any size, in a live game or a replay."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,17 +12,21 @@ from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.game_log import GameLog
+from p2pcats.ui.tui.widgets.panels import draw_latest, titled_box
 from p2pcats.ui.tui.widgets.spans import Span, Text, flowed, shortened, wrapped
 
 _SMALL_COLUMNS = 80
 _SIDE_COLUMNS = 40
 _PANEL_ROWS = 3
+_CHAT_ROWS = 2
 
 
 @dataclass(frozen=True)
 class Speech:
     mood: Mood
     paragraphs: list[Text]
+    #: Whether a long chat message may take its place for a while.
+    can_wait: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,52 +38,75 @@ class Frame:
     history: GameLog
     #: What the cat has to say. It takes the history's place if there is no room for both.
     speech: Speech | None
+    #: Draws something else, such as the final ranking, where the board would be.
+    cover: Callable[[Canvas], None] | None = None
 
     def draw(self, canvas: Canvas) -> Canvas:
         """Return the part that the board is in."""
-        room = canvas.height - 2 - _PANEL_ROWS
-        self.board.arrange(canvas.width, room)
-        needed = BIG_COLUMNS if self.board.big else _SMALL_COLUMNS
-        columns = needed if canvas.width >= needed + _SIDE_COLUMNS else canvas.width
-        rows = min(self.board.arrange(columns, room), canvas.height - 2)
+        columns, rows = self._arrange(canvas)
         stage = canvas.part(0, 0, columns, rows)
-        self.board.draw(stage)
+        (self.cover or self.board.draw)(stage)
         canvas.part(1, rows, columns - 2).put(0, 0, self.prompt)
 
         panel = canvas.part(1, rows + 2, columns - 2)
-        if self.speech:
-            panel = panel.part(0, self._draw_speech(panel, self.speech) + 1)
         if columns < canvas.width:
+            self._draw_side(canvas.part(columns + 1, 0))
+            panel = self._draw_speech(panel)
             if panel.height > 2 * len(self.board.names):
                 panel.lines(0, 0, flowed(self.board.score_sheet(), panel.width))
-            side = canvas.part(columns + 1, 0)
-            panel = side.box().part(1, 0, side.width - 4)
-            side.put(2, 0, " History ", theme.QUIET)
-        shown, remark = self._draw_history(panel), self.history.fresh_remark
+            unseen = None
+        else:
+            unseen = self._draw_below(panel)
         rule = canvas.part(0, rows + 1, columns, 1)
         rule.fill(theme.QUIET, "─")
-        if remark and remark not in shown:
-            rule.put(1, 0, [("", " "), remark, ("", " ")])
+        if unseen:
+            rule.put(1, 0, [("", " "), unseen, ("", " ")])
         else:
             rule.right(0, f" {self.status} ─", theme.QUIET)
         return stage
 
-    def _draw_speech(self, panel: Canvas, speech: Speech) -> int:
-        if panel.height >= _PANEL_ROWS:
-            return cats.says(panel, speech.mood, speech.paragraphs)
-        panel.lines(0, 0, flowed(speech.paragraphs, panel.width))
-        return panel.height
+    def _arrange(self, canvas: Canvas) -> tuple[int, int]:
+        """Lay out the board, and return its size."""
+        chat_rows = _CHAT_ROWS * bool(self.history.chat)
+        room = canvas.height - 2 - _PANEL_ROWS
+        self.board.arrange(canvas.width, room)
+        needed = BIG_COLUMNS if self.board.big else _SMALL_COLUMNS
+        if canvas.width >= needed + _SIDE_COLUMNS:
+            columns = canvas.width - _SIDE_COLUMNS if self.board.big else needed
+        else:
+            columns, room = canvas.width, room - chat_rows
+        return columns, min(self.board.arrange(columns, room), canvas.height - 2)
 
-    def _draw_history(self, panel: Canvas) -> list[Span]:
-        """Return the entries that there was room for."""
-        recent = self.history.lines[-panel.height :] if panel.height else []
-        lines = [
-            [(style, "  " * bool(number) + line)]
-            for style, words in recent
-            for number, line in enumerate(wrapped(words, panel.width - 2))
-        ]
-        panel.lines(0, 0, lines[max(0, len(lines) - panel.height) :])
-        return recent
+    def _draw_side(self, side: Canvas) -> None:
+        chat = self.history.chat
+        split = side.height - side.height // 3 * bool(chat)
+        moves = [line for line in self.history.lines[-2 * side.height :] if line not in chat]
+        draw_latest(titled_box(side.part(0, 0, rows=split), "History"), moves)
+        if chat:
+            draw_latest(titled_box(side.part(0, split), "Chat"), chat)
+
+    def _draw_below(self, panel: Canvas) -> Span | None:
+        """Draw the cat's words and the history. Return a remark that must go in the rule."""
+        history, fresh = self.history, self.history.fresh_remark
+        if not self.speech:
+            return None if fresh in draw_latest(panel, history.lines) else fresh
+        remark = fresh or next(reversed(history.chat), None)
+        # A long message that has just come is read first, if the cat's words can wait.
+        rows = len(wrapped(fresh[1], panel.width - 2)) if fresh in history.chat and fresh else 0
+        if self.speech.can_wait and rows > max(1, panel.height - _PANEL_ROWS):
+            draw_latest(panel, history.chat)
+            return None
+        rest = self._draw_speech(panel, gap=not history.chat)
+        return None if remark in draw_latest(rest, history.chat or history.lines) else remark
+
+    def _draw_speech(self, panel: Canvas, *, gap: bool = True) -> Canvas:
+        """Return what is left of the panel."""
+        if not self.speech:
+            return panel
+        if panel.height >= _PANEL_ROWS:
+            return panel.part(0, cats.says(panel, self.speech.mood, self.speech.paragraphs) + gap)
+        panel.lines(0, 0, flowed(self.speech.paragraphs, panel.width))
+        return panel.part(0, panel.height)
 
 
 def verdict(outcome: Outcome, me: str | None) -> Speech:

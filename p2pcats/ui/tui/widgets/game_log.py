@@ -9,12 +9,15 @@ from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.spans import Span, Text
 
 MAX_LINES = 1500
+_MAX_CHAT = 50
 _FRESH_SECONDS = 12.0
 
 
 class GameLog:
     def __init__(self, game: Game, names: Sequence[str]) -> None:
         self.lines: list[Span] = []
+        #: What people have said, without what happened in between.
+        self.chat: list[Span] = []
         #: The last sentence about the game itself.
         self.latest = ""
         self._remark: tuple[Span | None, float] = None, 0.0
@@ -33,6 +36,7 @@ class GameLog:
         else:
             # The mark and the style keep chat from passing for a move.
             self.note(f"» {self._names[remark.seat]} says: {remark.text}", theme.CHAT)
+            self.chat = [*self.chat[-_MAX_CHAT:], self.lines[-1]]
 
     def note(self, words: str, style: str = theme.QUIET) -> None:
         self._add(style, words)

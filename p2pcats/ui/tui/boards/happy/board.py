@@ -26,6 +26,8 @@ from p2pcats.ui.tui.widgets.spans import Span, Text, shortened
 E = TypeVar("E", bound=Event)
 
 _SECRET = 9  # the width of my colour card
+_ROLL_FRAMES = 7
+_HEAP = 16  # the least width in which my heap is drawn beside my hand
 _FAN = 3  # the columns that show of a card when there are too many to lay side by side
 
 
@@ -37,6 +39,8 @@ class HappyBoard(Board[HappyView]):
     @staticmethod
     def beat(events: Sequence[Event]) -> Beat:
         for event in events:
+            if isinstance(event, happy.Rolled):
+                return Beat(0.6, frames=_ROLL_FRAMES)
             if isinstance(event, happy.Revealed):
                 return Beat(1.2, cards=sum(pick is not None for pick in event.picks))
             if isinstance(event, happy.Ended):
@@ -85,20 +89,48 @@ class HappyBoard(Board[HappyView]):
     def rows(self) -> int:
         card = card_size(self.big)[1]
         hand = max(card + 1, 3 * self._fan_rows() + 1)
-        return 1 + len(self.names) + (card + 1) + 1 + hand + 2 * self.gap
+        return self.seat_rows() + (card + 1) + 1 + hand + 2 * self.gap
 
     def draw(self, canvas: Canvas) -> None:
         if ended := self._latest(happy.Ended):
             scoring.draw_showdown(canvas.part(0, self.gap), self, ended)
             return
-        self._draw_seats(canvas.part(0, self.gap))
-        y, rows = 1 + len(self.names) + 2 * self.gap, card_size(self.big)[1] + 1
+        if self.panels:
+            self.draw_panels(canvas.part(0, self.gap), self._draw_panel)
+        else:
+            self._draw_seats(canvas.part(0, self.gap))
+        y, rows = self.seat_rows() + 2 * self.gap, card_size(self.big)[1] + 1
         self._draw_supplies(canvas.part(2, y, canvas.width - 3))
         self._draw_table(canvas.part(1, y + 1, rows=rows))
         if self.view.colour:
             self._draw_hand(canvas.part(1, y + 1 + rows))
         elif self.view.seat not in self.view.seats:
-            draw_no_hand(canvas.part(0, y + 1 + rows))
+            place = canvas.part(0, y + 1 + rows)
+            (draw_no_hand if self.panels else self._draw_heaps)(place)
+
+    def _draw_heaps(self, canvas: Canvas) -> None:
+        """Everyone's heap, for a screen that has no hand to show."""
+        columns = canvas.width // len(self.view.seats)
+        for number, seat in enumerate(self.view.seats):
+            self._draw_heap(canvas.part(number * columns, 0, columns - 1), seat, self.names[seat])
+
+    def _draw_heap(self, place: Canvas, seat: int | None, label: str) -> None:
+        pieces.draw_heap(place.part(0, 0, rows=place.height - 1), scoring.won(self.view, seat))
+        place.centre(place.height - 1, f"╰ {shortened(label, place.width - 4)} ╯", theme.QUIET)
+
+    def _points(self, seat: int) -> Span:
+        if seat == self.view.seat:
+            return theme.BOLD, f"{self.view.points:3}"
+        return "", f"{self.view.scores[seat]:3}+?"
+
+    def _draw_panel(self, panel: Canvas, seat: int) -> None:
+        view = self.view
+        panel.put(7, 0, [(theme.QUIET, " Points"), self._points(seat)])
+        panel.put(7, 1, [(theme.QUIET, " Cards "), ("", f"{view.hand_sizes[seat]:3}")])
+        panel.put(19, 1, MOUSE * (view.mouse == seat), theme.ACCENT)
+        panel.put(7, 2, self._deed(seat))
+        pieces.draw_heap(panel.part(0, 3, panel.width - 1, 4), scoring.won(self.view, seat))
+        panel.centre(7, pieces.ball_counts(view.balls[seat]))
 
     def _draw_seats(self, canvas: Canvas) -> None:
         view = self.view
@@ -110,11 +142,8 @@ class HappyBoard(Board[HappyView]):
             canvas.put(0, seat + 1, self.name_tag(seat))
         for seat in view.seats:
             y = seat + 1
-            canvas.put(x_balls, y, pieces.heap(view.balls[seat]))
-            if seat == view.seat:
-                canvas.put(x_points, y, f"{view.points:3}", theme.BOLD)
-            else:
-                canvas.put(x_points, y, f"{view.scores[seat]:3}+?")
+            canvas.put(x_balls, y, pieces.ball_counts(view.balls[seat]))
+            canvas.put(x_points, y, [self._points(seat)])
             canvas.put(x_points + 6, y, MOUSE * (view.mouse == seat), theme.ACCENT)
             canvas.put(x_cards, y, f"{view.hand_sizes[seat]:3}")
             canvas.put(x_deed - 2, y, self._deed(seat))
@@ -144,6 +173,9 @@ class HappyBoard(Board[HappyView]):
     def _draw_table(self, canvas: Canvas) -> None:
         view, rolled = self.view, self._latest(happy.Rolled)
         middle = canvas.part(0, (canvas.height - 5) // 2, rows=5)
+        if self.scene.frames:
+            pieces.draw_rolling_die(middle, self.scene.frames)
+            return
         pieces.draw_die(middle, rolled.face if rolled else None)
         laid_out = middle.part(10, 0)
         if view.tiles:
@@ -220,6 +252,10 @@ class HappyBoard(Board[HappyView]):
             self._draw_fan(cards, picks)
         else:
             self._draw_row(cards, picks, Row.HAND, " play " * self.scene.my_turn)
+            beside = cards.part(len(self._cursor.hand) * card_size(self.big)[0], 0, rows=rows + 1)
+            if beside.width >= _HEAP and not self.panels:
+                heap = beside.part(max(0, beside.width - 30), 0)
+                self._draw_heap(heap, self.view.seat, "your heap")
 
     def _draw_row(self, canvas: Canvas, cards: list[Move], row: Row, verb: str) -> None:
         columns, rows = card_size(self.big)

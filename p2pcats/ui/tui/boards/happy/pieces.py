@@ -28,6 +28,28 @@ def draw_die(place: Canvas, face: str | None) -> None:
     side.lines(1, 0, _DIE[face] if face else (), theme.PAPER)
 
 
+def draw_rolling_die(place: Canvas, frames: int) -> None:
+    """The faces that tumble past depend on the frame alone, so they tell nothing of the roll."""
+    faces = list(_DIE)
+    draw_die(place.part(3 * (frames - 1), 0), faces[frames * 5 % len(faces)])
+
+
+def draw_heap(place: Canvas, balls: Sequence[str]) -> None:
+    """Pile balls on the bottom row. Each keeps its place in the heap as more are added."""
+    for spacing in (2, 1):
+        spots = [
+            (spacing * (slope - level) + level * (spacing - 1), level)
+            for slope in range(len(balls))
+            for level in range(min(slope + 1, place.height))
+        ][: len(balls)]
+        columns = 1 + max((x for x, _ in spots), default=0)
+        if columns <= place.width:
+            break
+    for (x, level), ball in zip(spots, balls, strict=False):
+        left = (place.width - columns) // 2
+        place.put(left + x, place.height - 1 - level, "●", theme.COLOURS[ball].paint)
+
+
 def draw_ball(place: Canvas, name: str) -> None:
     colour = theme.COLOURS[name]
     place.lines(0, 0, [" ▄▄▄ ", [(colour.solid, f"  {name[0].upper()}  ")], " ▀▀▀ "], colour.paint)
@@ -62,7 +84,7 @@ def beads(balls: Sequence[str]) -> list[Span]:
     return [(theme.COLOURS[ball].filled, ball[0].upper()) for ball in balls]
 
 
-def heap(balls: Mapping[str, int]) -> list[Span]:
+def ball_counts(balls: Mapping[str, int]) -> list[Span]:
     line: list[Span] = []
     for name, count in balls.items():
         style = theme.COLOURS[name].filled if count else theme.QUIET

@@ -20,6 +20,7 @@ from p2pcats.games.trophy import (
 from p2pcats.games.trophy.cards import HAND, is_purrfect, pool_size
 from p2pcats.ui.tui.boards.board import NAME_COLUMNS, Beat, Board
 from p2pcats.ui.tui.boards.cards import (
+    BACK,
     card_size,
     draw_back,
     draw_gap,
@@ -52,6 +53,8 @@ class TrophyBoard(Board[TrophyView]):
     @staticmethod
     def beat(events: Sequence[Event]) -> Beat:
         match events[-1]:
+            case Moved(move=move) if _declares(move):
+                return Beat(3.0)
             case Scored(hands=hands):
                 return Beat(cards=sum(map(bool, hands)), stop=True)
             case Dealt():
@@ -179,7 +182,7 @@ class TrophyBoard(Board[TrophyView]):
         return last if isinstance(last, Scored) else None
 
     def rows(self) -> int:
-        return 1 + len(self.names) + 2 * (card_size(self.big)[1] + 1) + 2 * self.gap
+        return self.seat_rows() + 2 * (card_size(self.big)[1] + 1) + 2 * self.gap
 
     def draw(self, canvas: Canvas) -> None:
         if scored := self._scored():
@@ -187,11 +190,17 @@ class TrophyBoard(Board[TrophyView]):
             return
         columns, rows = card_size(self.big)
         beside = _MARGIN + HAND * columns + 1 + self.big
-        self._draw_seats(canvas.part(0, self.gap))
-        pool = canvas.part(0, 1 + len(self.names) + 2 * self.gap, rows=rows + 1)
+        if self.panels:
+            self.draw_panels(canvas.part(0, self.gap), self._draw_panel)
+        else:
+            self._draw_seats(canvas.part(0, self.gap))
+        pool = canvas.part(0, self.seat_rows() + 2 * self.gap, rows=rows + 1)
         hand = canvas.part(0, canvas.height - rows - 1)
-        self._draw_pool(pool)
-        self._draw_knocks(pool.part(beside, 0))
+        if boasts := [moved.seat for moved in self._this_round() if _declares(moved.move)]:
+            scoring.draw_boast(pool.part(1, 0, pool.width - 2), self.names[boasts[0]])
+        else:
+            self._draw_pool(pool)
+            self._draw_knocks(pool.part(beside, 0))
         if self.view.hand:
             self._draw_hand(hand)
             self._draw_cost(hand.part(beside, 0))
@@ -220,6 +229,18 @@ class TrophyBoard(Board[TrophyView]):
                 canvas.put(x_move - 2, y, "»" * fresh, theme.ACCENT)
                 canvas.put(x_move, y, _deed(moved.move, theme.ACCENT if fresh else theme.QUIET))
             canvas.put(x_known, y, chips(view.known[seat]))
+
+    def _draw_panel(self, panel: Canvas, seat: int) -> None:
+        view, moves = self.view, self._this_round()
+        panel.put(9, 1, [(theme.QUIET, "Total "), (theme.BOLD, str(view.scores[seat]))])
+        for moved in [moved for moved in moves if moved.seat == seat][-1:]:
+            panel.put(0, 4, _deed(moved.move, theme.ACCENT if moved is moves[-1] else theme.QUIET))
+        if view.pool:
+            known = view.known[seat]
+            cards = [chips([card]) for card in known] + [[BACK, ("", " ")]] * (HAND - len(known))
+            per_row = HAND if panel.width >= 3 * HAND else 5
+            for number, card in enumerate(cards):
+                panel.put(3 * (number % per_row), 6 + number // per_row, card)
 
     def _place(self, row: Canvas, place: int) -> Canvas:
         columns, rows = card_size(self.big)
@@ -302,8 +323,12 @@ class TrophyBoard(Board[TrophyView]):
             canvas.put(1, 3, "Purrfect Hand!" if swap.declare else scoring.terms(hand), theme.QUIET)
 
 
+def _declares(move: Move) -> bool:
+    return isinstance(move, Declare) or (isinstance(move, Swap) and move.declare)
+
+
 def _deed(move: Move, style: str) -> list[Span]:
-    if isinstance(move, Declare) or (isinstance(move, Swap) and move.declare):
+    if _declares(move):
         return [(theme.GOOD, "Purrfect Hand!")]
     if isinstance(move, Swap):
         return [(style, "gave "), *chips([move.give]), (style, "took "), *chips([move.take])]

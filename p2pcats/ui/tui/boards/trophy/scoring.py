@@ -6,14 +6,15 @@ from p2pcats.games.trophy import Card, Scored, TrophyView
 from p2pcats.games.trophy.cards import HAND, costly, is_purrfect
 from p2pcats.games.trophy.words import working
 from p2pcats.ui.tui.boards.board import BIG_COLUMNS, Board
-from p2pcats.ui.tui.boards.cards import draw_back
+from p2pcats.ui.tui.boards.cards import card_size, draw_back
 from p2pcats.ui.tui.boards.trophy.pieces import chips, draw_card
-from p2pcats.ui.tui.widgets import theme
-from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets import cats, theme
+from p2pcats.ui.tui.widgets.canvas import DOUBLE, Canvas
 from p2pcats.ui.tui.widgets.spans import Span, Text, padded, shortened
 
 _ENDINGS = {"knocks": "two knocks", "purrfect": "a Purrfect Hand!", "turn limit": "out of turns"}
 _NAME = 14
+_BESIDE = 38  # the columns for a name and a sum
 _MOST_TERMS = 8
 
 
@@ -28,11 +29,25 @@ def terms(hand: Sequence[Card]) -> str:
     return "+".join(map(str, sorted({card.number for card in costly(hand)})))
 
 
+def draw_boast(canvas: Canvas, name: str) -> None:
+    """Somebody declares a Purrfect Hand."""
+    inside = canvas.box(theme.ACCENT, DOUBLE).middle(60, 3)
+    words: list[Text] = [
+        [(theme.BOLD, f"{shortened(name, 20)} has a Purrfect Hand!")],
+        [(theme.CHOSEN, f" {cats.BOAST} "), ("", "")],
+    ]
+    cats.says(inside, cats.Mood.SMUG, words)
+
+
 def draw_showdown(canvas: Canvas, board: Board[TrophyView], scored: Scored) -> None:
     view = board.view
     canvas.put(1, 0, f"Round {scored.round} is over: {_ENDINGS[scored.why]}", theme.BOLD)
+    canvas.right(0, f" {cats.BOAST} " * (scored.why == "purrfect"), theme.CHOSEN)
     columns = 6 if canvas.width >= BIG_COLUMNS else 4
     rows = 4 if canvas.height > 4 * len(view.seats) else 3
+    big_columns, big_rows = card_size(big=True)
+    if canvas.height > big_rows * len(view.seats) and canvas.width >= HAND * big_columns + _BESIDE:
+        columns, rows = big_columns, big_rows
     for number, seat in enumerate(view.seats):
         row = canvas.part(1, 1 + number * rows, rows=rows)
         row.put(0, 1, shortened(board.names[seat], _NAME), theme.BOLD)
@@ -48,7 +63,7 @@ def draw_showdown(canvas: Canvas, board: Board[TrophyView], scored: Scored) -> N
         if free:
             brace = cards.part(len(paid) * columns, rows - 1)
             brace.put(0, 0, f"╰{' free '.center(brace.width - 2, '─')}╯", theme.GOOD)
-        total = [(theme.QUIET, f"total {view.scores[seat]} "), board.laurel(seat)]
+        total = [(theme.QUIET, f"total {view.scores[seat]} "), board.winner_mark(seat)]
         row.lines(_NAME + 2 + cards.width, 1, [_sum(scored.hands[seat]), total], theme.BOLD)
 
 
