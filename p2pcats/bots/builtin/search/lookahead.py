@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
 
+from p2pcats.bots.builtin.rating import Budget, Rating
 from p2pcats.bots.builtin.search.happy import HappyJudge
 from p2pcats.bots.builtin.search.judge import Judge, Option
 from p2pcats.bots.builtin.search.trophy import TrophyJudge
@@ -100,3 +101,11 @@ def _result(
         else:
             return max(map(judge.chance, judge.options()[:_RUNNERS]))
     raise _OutOfTime
+
+
+def rate_moves(view: View[Any], rng: random.Random, budget: Budget) -> list[Rating]:
+    best = search(view, rng, budget.samples, lambda: budget.seconds_left() <= 0)
+    judge = JUDGES[view.game](view)
+    gains = {} if judge.obvious() else {o.move: o.gain for o in judge.options(thorough=True)}
+    ratings = [Rating(move, gains.get(move, 0), move == best) for move in view.legal_moves]
+    return sorted(ratings, key=lambda rating: (rating.share, rating.worth), reverse=True)

@@ -1,0 +1,34 @@
+"""Two ways to play Happy Cats that never save a card for later."""
+
+import random
+
+from p2pcats.games import Move
+from p2pcats.games.happy import Discard, HappyView, Play, Take, Tile
+
+_TILE_WORTH = {"key": 3, "ball": 2, "card": 1}
+
+
+def greedy(view: HappyView) -> Move:
+    """The highest card, its own colour, and the key before a ball before a card."""
+    return max(view.legal_moves, key=lambda move: _worth(move, view))
+
+
+def beginner(view: HappyView, rng: random.Random) -> Move:
+    """As `greedy`, but it takes any tile, and now and then any balls."""
+    first = view.legal_moves[0]
+    if isinstance(first, Tile) or (isinstance(first, Take) and rng.random() < 0.5):
+        return rng.choice(view.legal_moves)
+    return greedy(view)
+
+
+def _worth(move: Move, view: HappyView) -> int:
+    match move:
+        case Play(number):
+            return number
+        case Discard(number):
+            return -number
+        case Take(balls):
+            return balls.count(view.colour)
+        case Tile(kind):
+            return _TILE_WORTH[kind]
+    return 0
