@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from p2pcats.bots.builtin.greedy import greedy_move
+from p2pcats.bots.builtin.opponents import opponent_for
 from p2pcats.bots.debugging import prints_to_stderr
 from p2pcats.bots.faults import BadBot, Fault
 from p2pcats.bots.plugins.finder import catalogue, find, probe_in
@@ -70,7 +71,8 @@ class TableBot:
         """Load the bot, or raise a `Problem` that says why it cannot play."""
         try:
             self._config, about = find(self._spec, self._plugins, self._look)
-            self.name = about.name
+            cat = opponent_for(about.name, dict(self._config.options))
+            self.name = cat.name if cat else about.name
             about.check(self._game, self._players)
             if self._debug:
                 with prints_to_stderr():
