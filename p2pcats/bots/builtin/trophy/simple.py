@@ -16,8 +16,11 @@ def greedy(view: TrophyView) -> Move:
 def beginner(view: TrophyView, rng: random.Random) -> Move:
     """Any swap that lowers the score, or else a knock. It never misses a score of 0."""
     costs = _costs(view)
-    better = [move for move, cost in zip(view.legal_moves, costs, strict=True) if cost < costs[0]]
-    return rng.choice(better) if better and min(costs) else greedy(view)
+    moves = zip(view.legal_moves, costs, strict=True)
+    better = [move for move, cost in moves if cost < costs[0]]
+    if better and min(costs) > 0:
+        return rng.choice(better)
+    return greedy(view)
 
 
 def _costs(view: TrophyView) -> list[int]:
