@@ -25,9 +25,9 @@ def choose(self, view):
 TABLE = """
 import random, sys
 from pathlib import Path
-from p2pcats.bots.process.table_bot import Player
+from p2pcats.bots.process.table_bot import TableBot
 from p2pcats.games import GAMES
-bot = Player(sys.argv[1], game="happy", players=2, plugins=Path(), log=Path("log"), move_time=99)
+bot = TableBot(sys.argv[1], game="happy", players=2, plugins=Path(), log=Path("log"), move_time=99)
 bot.start()
 match = GAMES["happy"].match(2, random.Random(1))
 bot.choose(match.view(match.turn))

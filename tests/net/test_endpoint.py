@@ -243,10 +243,10 @@ async def test_a_station_with_another_key_gives_no_answer(monkeypatch):
 
 FORGETFUL = """
 import asyncio, gc, os
-from p2pcats.net.endpoint import Station
+from p2pcats.net.endpoint import Endpoint
 
 async def forget():
-    Station(os.urandom(32), interface="127.0.0.1", on_frame=print, on_knock=print).open()
+    Endpoint(os.urandom(32), interface="127.0.0.1", on_frame=print, on_knock=print).open()
 
 asyncio.run(forget())
 gc.collect()
