@@ -10,7 +10,7 @@ from statistics import median
 
 from units import Meter, unit
 
-from p2pcats.app.game.worker import NodeWorker
+from p2pcats.app.old.worker import NodeWorker
 from p2pcats.app.storage.journal import JournalHeader, LocalSeat
 from p2pcats.fair import SigningKey
 from p2pcats.games import GAMES

@@ -10,7 +10,7 @@ from p2pcats.app.storage.folder import DataFolder
 @dataclass(frozen=True)
 class Options:
     home: DataFolder
-    #: The people at this laptop. Needed before sitting down, but not to watch or resume.
+    #: The people at this laptop's keyboard. With none and no phones, the usual name is taken.
     names: tuple[str, ...] = ()
     #: The bot that plays their seats instead.
     stand_in: str | None = None
@@ -20,3 +20,8 @@ class Options:
     debug: bool = False
     drop_after: float | None = None
     spectators: Literal["ask", "allow", "refuse"] = "ask"
+    #: How many seats are kept for people on phones.
+    phones: int = 0
+    #: Whether a program is at the keyboard. It plays one game, is asked nothing that the first
+    #: release did not ask, and neither reads nor changes what is remembered for people.
+    script: bool = False

@@ -1,45 +1,147 @@
-"""What a screen is given to show. All of it is a snapshot, and all its text is safe."""
+"""What a front end is given to draw. None of it changes afterwards, and all its text is safe.
 
-from collections.abc import Mapping, Sequence
+The first screen imports this module, so it must not import the cryptography.
+"""
+
+import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from p2pcats.games import Event, Game, View
-from p2pcats.table.dealer import ProofCounts
-from p2pcats.table.outcome import Outcome, proved
+from p2pcats.games.rules import Rules
 
-__all__ = ["LogLine", "Member", "Moment", "Outcome", "Progress", "ProofCounts", "Roster", "proved"]
+if TYPE_CHECKING:
+    from p2pcats.net.discovery import SeenBeacon
+    from p2pcats.table.dealer import ProofCounts
+    from p2pcats.table.outcome import Outcome
+
+Phase: TypeAlias = Literal["looking", "waiting", "starting", "playing", "result"]
+
+
+@dataclass(frozen=True)
+class TableInfo:
+    """One table, however many beacons tell of it."""
+
+    id: str
+    #: The opener's name, by which people know the table.
+    name: str
+    game: str
+    title: str
+    players: tuple[str, ...]
+    seats: int
+    private: bool
+    playing: bool
+    #: Set if we cannot talk to it: which side should upgrade.
+    mismatch: str | None
+    sightings: "tuple[SeenBeacon, ...]"
+
+    @property
+    def address(self) -> str:
+        return "{}:{}".format(*self.sightings[0].address)
+
+    def __str__(self) -> str:
+        return f"{self.name}'s {self.title} (table {self.id}, at {self.address})"
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """A game on disk that can be resumed or abandoned."""
+
+    path: Path
+    title: str
+    players: tuple[str, ...]
+    mine: tuple[str, ...]
+    played: float
+    #: It is over here, and is kept only because somebody may still lack its end.
+    over: bool = False
+
+    @property
+    def when(self) -> str:
+        return time.strftime("%d %b %H:%M", time.localtime(self.played))
+
+    def __str__(self) -> str:
+        return f"{self.title}: {', '.join(self.players)} ({self.when})"
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone whose seat this laptop holds."""
+
+    id: bytes
+    name: str
+    #: Set for a person on a phone: whatever the phone server stored with them.
+    token: str | None
+    away: bool
+    bot_plays: bool
 
 
 @dataclass(frozen=True)
 class Member:
-    #: Stays the same when seats move.
+    """A seat in the waiting room."""
+
+    #: Stays the same when seats move. For a person at this laptop, it is their `Person.id`.
     id: bytes
     name: str
     bot: bool
     #: Run by this laptop.
     here: bool
+    phone: bool = False
+    #: Why a game cannot start with them yet, or what else to know: "away", "at the result".
+    note: str = ""
 
 
 @dataclass(frozen=True)
-class Roster:
-    """A waiting room."""
+class Standing:
+    """How someone has done at this table tonight."""
 
+    #: From 1. Equal wins share a place.
+    place: int
+    name: str
+    wins: int
+    games: int
+    forfeits: int
+
+
+@dataclass(frozen=True)
+class RoomSnapshot:
     game: Game
+    rules: Rules
+    #: How the rules differ from the standard ones, in words.
     house_rules: tuple[str, ...]
     seats: int
     members: tuple[Member, ...]  # in seat order
     #: The id of whoever starts, or None to draw lots.
     starter: bytes | None
+    hints: bool
+    #: Who runs the room now, and whether that is this laptop.
+    opener: str
+    is_opener: bool
+    #: Whether nothing will happen until this laptop sends `StartGame`.
+    awaits_start: bool
+    #: Whether other laptops can be here. The next three are empty if not.
+    networked: bool
     #: Made from the players' keys, to compare aloud.
     words: str
+    code: str | None
+    #: Each HOST:PORT by which someone who sees no beacons could join.
+    addresses: tuple[str, ...]
+    standings: tuple[Standing, ...]  # best first
+    #: Whether this laptop only watches. `SitDown` changes that.
+    watching: bool
+    spectators: tuple[str, ...]
+    #: What needs a person's attention, the most pressing first.
+    warnings: tuple[str, ...]
+    #: What changed just before the start. Nothing is signed until `AcceptTerms` answers.
+    changes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Moment:
     """The table after something happened."""
 
-    #: For each person's seat at this laptop, and under None for the public.
+    #: For each of the session's people, and under None for the public.
     views: Mapping[int | None, View[Any]]
     #: What happened since the moment before.
     events: tuple[Event, ...]
@@ -49,37 +151,129 @@ class Moment:
 class Progress:
     """Where the log stands now, which may be ahead of the moments shown so far."""
 
-    head: bytes = b""
+    head: bytes
     #: What the step is about: "a shuffle of the cards".
-    subject: str = "the agreement to the terms"
+    subject: str
     #: The seats still in the game, and those that this step waits for.
-    seats: tuple[int, ...] = ()
-    awaited: tuple[int, ...] = ()
-    #: This laptop's seats that must choose a move, bots included.
-    choosing: tuple[int, ...] = ()
+    seats: tuple[int, ...]
+    awaited: tuple[int, ...]
+    tally: "ProofCounts"
     #: While everyone picks at once, the seats that have.
     picked: tuple[int, ...] = ()
     #: While a deck is shuffled and dealt: steps done, and steps in all.
     dealing: tuple[int, int] | None = None
-    tally: ProofCounts = field(default_factory=ProofCounts)
     #: By seat, whom it votes to go on without.
     votes: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
-    #: Set once the game has a result or a culprit.
-    outcome: Outcome | None = None
+
+
+@dataclass(frozen=True)
+class GameReport:
+    """How a game ended at this laptop, or how it stood when it was left."""
+
+    id: bytes
+    #: Only what the log proves.
+    outcome: "Outcome"
+    record: Path | None
+    #: Whether `p2pcats resume` returns to it.
+    resumable: bool = False
+    #: Set if it ended because somebody left for good: a sentence that says who, and who wins.
+    forfeit: str | None = None
+    #: What went wrong afterwards, such as a record that could not be written.
+    trouble: str | None = None
+    #: Each time that greedy had to move for a bot at this laptop: the seat, and the fault.
+    faults: tuple[tuple[int, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class GameSnapshot:
+    #: Differs for each game. The moments of a new game start afresh.
+    id: bytes
+    game: Game
+    names: tuple[str, ...]
+    rules: Rules
+    #: Empty unless the game is `networked`.
+    words: str
+    networked: bool
+    hints: bool
+    #: This laptop's seats. A spectator has none.
+    here: tuple[int, ...]
+    progress: Progress
+    #: Seats that nobody has heard from, a phone's included; that have left for good; and that a
+    #: bot is playing for their person.
+    away: tuple[int, ...]
+    left: tuple[int, ...]
+    bot_plays: tuple[int, ...]
+    #: The other laptops' seats that have held up this step for a little while.
+    late: tuple[int, ...]
+    #: Absences, votes and the like, the most pressing first. They name no keys or commands.
+    alerts: tuple[str, ...]
+    #: Each set of seats that this laptop could vote out, the likeliest first, and whether to offer.
+    ballot: tuple[tuple[int, ...], ...]
+    vote_due: bool
+    #: The key and the name of each who asks to watch.
+    knocking: tuple[tuple[bytes, str], ...]
+    spectators: int
+    #: Whether leaving now would keep a seat here from finishing.
+    unfinished: bool
+    #: Set once the game has ended. Moments may still be waiting to be shown.
+    report: GameReport | None
+
+    # The rest differs between sessions.
+
+    #: The seats of this session's people.
+    people: tuple[int, ...] = ()
+    #: Which of them must choose now. It is None while moments wait to be taken.
+    mover: int | None = None
+    #: Whose hand may be shown: draw `Moment.views[holder]`. None means the public table.
+    holder: int | None = None
+    #: On a shared laptop, who had it last, and so need not be passed it.
+    has_laptop: int | None = None
+    guided: bool = False
+
+    @property
+    def turn(self) -> bytes:
+        return self.progress.head
+
+    @property
+    def my_turn(self) -> bool:
+        return self.holder is not None and self.holder == self.mover
+
+    @property
+    def passing_to(self) -> int | None:
+        """Who must take the laptop, and send `ShowHand`."""
+        return None if self.my_turn else self.mover
 
 
 @dataclass(frozen=True)
 class LogLine:
-    """A line of chat or, with no seat, a note from the program such as a bot's fault."""
+    """A line of chat or, with no speaker, a note from the program such as a bot's fault."""
 
-    seat: int | None
+    #: Counts up for as long as the client runs.
+    number: int
+    speaker: str | None
     text: str
 
 
-def news(before: Sequence[Event], after: Sequence[Event]) -> tuple[Event, ...]:
-    """The events of `after` that come after all it shares with `before`."""
-    shared = len(before)
-    # A drop can cancel steps that had already been shown.
-    while after[:shared] != before[:shared]:
-        shared -= 1
-    return tuple(after[shared:])
+@dataclass(frozen=True)
+class Snapshot:
+    phase: Phase
+    #: The people at the keyboard. It is empty until a name has been given or remembered.
+    names: tuple[str, ...]
+    #: What we are waiting for, such as a slow request or the opener's first answer.
+    status: str = ""
+    #: Why this laptop is no longer at its table, until it goes to another.
+    problem: str | None = None
+    #: After `Browse`. `advice` is set once no table has been seen for a few seconds.
+    tables: tuple[TableInfo, ...] = ()
+    advice: tuple[str, ...] = ()
+    unfinished: tuple[Unfinished, ...] = ()
+    #: At a table: every person at this laptop or, for a phone, its own.
+    people: tuple[Person, ...] = ()
+    #: How many more people on phones a seat is kept for.
+    phones_expected: int = 0
+    #: None until the opener has been heard from, and while a game is played.
+    room: RoomSnapshot | None = None
+    #: Set while the phase is "playing" or "result".
+    game: GameSnapshot | None = None
+    #: The latest chat and notes at this table.
+    log: tuple[LogLine, ...] = ()

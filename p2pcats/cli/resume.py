@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import click
 
-from p2pcats.app import actions
-from p2pcats.app.game.live import LiveGame
+from p2pcats.app.old import actions
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.requests import ShowStatus
 from p2pcats.app.options import Options
-from p2pcats.app.requests import ShowStatus
 from p2pcats.app.storage.journal import unfinished
 from p2pcats.cli import table_command
 from p2pcats.ui.plain.home import choose_unfinished

@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import click
 
+from p2pcats.app.old.requests import ShowStatus, TableRequest
 from p2pcats.app.options import Options
-from p2pcats.app.requests import ShowStatus, TableRequest
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.cli import options
 from p2pcats.text import MAX_NAME, clean
 
 if TYPE_CHECKING:
-    from p2pcats.app.game.live import LiveGame
-    from p2pcats.app.lobby.room import Room
-    from p2pcats.app.snapshots import Outcome
+    from p2pcats.app.old.live import LiveGame
+    from p2pcats.app.old.room import Room
+    from p2pcats.app.old.snapshots import Outcome
     from p2pcats.ui.plain.console import Console
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ class TableCommand:
         self, way: "Callable[[ModuleType, Options, ShowStatus], Awaitable[Room | LiveGame]]"
     ) -> None:
         """Sit where `way` leads. It is given `app.ways`, which loads only once a screen is up."""
-        self.sit(lambda options, tell: way(import_module("p2pcats.app.actions"), options, tell))
+        self.sit(lambda options, tell: way(import_module("p2pcats.app.old.actions"), options, tell))
 
     def sit(self, errand: TableRequest | None) -> None:
         """Go to the table, or with no errand to the lobby, and exit as the game turned out."""

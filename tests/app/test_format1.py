@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from p2pcats.app import actions
+from p2pcats.app.old import actions
 from p2pcats.app.options import Options
 from p2pcats.app.storage.folder import DataFolder, Settings
 from p2pcats.app.storage.journal import unfinished

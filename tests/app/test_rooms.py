@@ -5,10 +5,11 @@ import contextlib
 
 import pytest
 
-from p2pcats.app import actions, packets
-from p2pcats.app import transport as line_module
-from p2pcats.app.game.peers import CHAT_BURST
+from p2pcats.app import packets
 from p2pcats.app.lobby.browser import MAX_PER_MACHINE, TableBrowser
+from p2pcats.app.old import actions
+from p2pcats.app.old import transport as line_module
+from p2pcats.app.old.peers import CHAT_BURST
 from p2pcats.app.options import Options
 from p2pcats.app.packets import MAX_SPECTATORS, Greeting, Heartbeat, Notice
 from p2pcats.app.storage.folder import DataFolder

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from p2pcats.app.lobby.seating import PendingSeat, set_up
+from p2pcats.app.old.seating import PendingSeat, set_up
 from p2pcats.app.options import Options
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.errors import Problem

@@ -7,8 +7,8 @@ import socket
 import time
 
 from p2pcats.app.lobby.browser import TableBrowser
+from p2pcats.app.old.transport import Transport
 from p2pcats.app.packets import Chat, Greeting, Notice, read_notice, versioned
-from p2pcats.app.transport import Transport
 from p2pcats.net.addresses import DISCOVERY_PORTS
 from p2pcats.net.datagrams import MAGIC, Beacon
 from p2pcats.table.messages import MARK

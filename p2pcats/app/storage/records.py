@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from p2pcats.app.snapshots import Moment, Outcome
+from p2pcats.app.snapshots import Moment
 from p2pcats.app.storage.files import Stored, load, read_up_to, store, write_whole
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.journal import JournalHeader
@@ -17,6 +17,7 @@ from p2pcats.games.state import State
 from p2pcats.progress import OnProgress, ignore_progress
 from p2pcats.table.explain import explain
 from p2pcats.table.node import Node
+from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import MAX_RECORD, Damaged, read_record, write_record
 from p2pcats.table.referee import Referee
 from p2pcats.table.seat import knowing

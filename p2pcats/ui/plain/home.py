@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
-from p2pcats.app import actions
-from p2pcats.app.game.live import LiveGame
 from p2pcats.app.lobby.browser import TableBrowser, TableInfo
-from p2pcats.app.lobby.room import Room
+from p2pcats.app.old import actions
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.room import Room
 from p2pcats.app.options import Options
 from p2pcats.app.storage.folder import load_rules
 from p2pcats.app.storage.journal import Unfinished, unfinished

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from p2pcats.app import actions
-from p2pcats.app.game.live import LiveGame
-from p2pcats.app.lobby.room import Room
+from p2pcats.app.old import actions
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.requests import TableRequest
+from p2pcats.app.old.room import Room
+from p2pcats.app.old.snapshots import Outcome
 from p2pcats.app.options import Options
-from p2pcats.app.requests import TableRequest
-from p2pcats.app.snapshots import Outcome
 from p2pcats.text import MAX_NAME, clean
 from p2pcats.ui.plain.console import Console, Left
 from p2pcats.ui.plain.table import PlainTable

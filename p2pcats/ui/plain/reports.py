@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from p2pcats.app.snapshots import Outcome, proved
+from p2pcats.app.old.snapshots import Outcome, proved
 from p2pcats.app.storage.records import Damaged, Replay, Verified
 from p2pcats.text import counted, listed
 

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from p2pcats.app.game.live import LiveGame
-from p2pcats.app.snapshots import Outcome, proved
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.snapshots import Outcome, proved
 from p2pcats.games import IllegalMove, View
 from p2pcats.text import clean, listed
 from p2pcats.ui.plain.console import Console, InputWaiter, Left

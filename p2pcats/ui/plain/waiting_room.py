@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Iterator
 
-from p2pcats.app.game.live import LiveGame
-from p2pcats.app.lobby.host_room import HostRoom
-from p2pcats.app.lobby.room import Room
-from p2pcats.app.snapshots import Roster
+from p2pcats.app.old.host_room import HostRoom
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.room import Room
+from p2pcats.app.old.snapshots import Roster
 from p2pcats.errors import Problem
 from p2pcats.text import clean
 from p2pcats.ui.plain.console import Console, InputWaiter, Left

@@ -6,13 +6,13 @@ A game's own drawing and keys are in `boards`; the rest knows no game.
 
 from typing import TYPE_CHECKING
 
+from p2pcats.app.old.requests import TableRequest
 from p2pcats.app.options import Options
-from p2pcats.app.requests import TableRequest
 from p2pcats.ui.tui.navigation import Navigator
 from p2pcats.ui.tui.terminal import Terminal
 
 if TYPE_CHECKING:
-    from p2pcats.app.game.live import LiveGame
+    from p2pcats.app.old.live import LiveGame
     from p2pcats.app.storage.records import Replay
 
 __all__ = ["replay", "run"]

@@ -7,8 +7,8 @@ import `ways` and the table's screens only after `load`.
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from p2pcats.app.old.requests import ShowStatus, TableRequest
 from p2pcats.app.options import Options
-from p2pcats.app.requests import ShowStatus, TableRequest
 from p2pcats.errors import Problem
 from p2pcats.ui.tui.screens.home import HomeScreen
 from p2pcats.ui.tui.screens.welcome import ask_name, load
@@ -17,8 +17,8 @@ from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.dialogs import MessageDialog, Wait
 
 if TYPE_CHECKING:
-    from p2pcats.app.game.live import LiveGame
-    from p2pcats.app.lobby.room import Room
+    from p2pcats.app.old.live import LiveGame
+    from p2pcats.app.old.room import Room
 
 
 class Navigator:
@@ -64,7 +64,7 @@ class Navigator:
             sitting = await self._rematch(sitting)
 
     async def _sit_down(self, place: "Room | LiveGame") -> "LiveGame | None":
-        from p2pcats.app.lobby.room import Room
+        from p2pcats.app.old.room import Room
         from p2pcats.ui.tui.screens.waiting_room import WaitingRoomScreen
 
         if not isinstance(place, Room):
@@ -91,7 +91,7 @@ class Navigator:
         return again
 
     async def _rematch(self, sitting: "LiveGame") -> "LiveGame | None":
-        from p2pcats.app import actions
+        from p2pcats.app.old import actions
 
         try:
             offer = Wait("Offering a rematch…", lambda tell: actions.rematch(sitting))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from p2pcats.app.old.requests import TableRequest
 from p2pcats.app.options import Options
-from p2pcats.app.requests import TableRequest
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Game
 from p2pcats.text import MAX_NAME, clean

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from p2pcats.app.game.live import LiveGame
+from p2pcats.app.old.live import LiveGame
 from p2pcats.games import Move, View
 from p2pcats.ui.tui.boards import Board, Scene, board_for
 from p2pcats.ui.tui.screens.pacing import Pacer

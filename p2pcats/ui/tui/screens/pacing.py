@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable
 
-from p2pcats.app.game.live import LiveGame
+from p2pcats.app.old.live import LiveGame
 from p2pcats.app.snapshots import Moment
 from p2pcats.ui.tui.boards import Beat, board_for
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from p2pcats.app.snapshots import Outcome, ProofCounts, proved
+from p2pcats.app.old.snapshots import Outcome, ProofCounts, proved
 from p2pcats.games import Game
 from p2pcats.games.rules import Rules
 from p2pcats.text import counted

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from p2pcats.app.game.live import LiveGame
+from p2pcats.app.old.live import LiveGame
 from p2pcats.errors import Problem
 from p2pcats.text import MAX_CHAT, listed
 from p2pcats.ui.tui.terminal import Terminal

@@ -3,15 +3,15 @@
 import asyncio
 from typing import TYPE_CHECKING
 
+from p2pcats.app.old.requests import ShowStatus, TableRequest
 from p2pcats.app.options import Options
-from p2pcats.app.requests import ShowStatus, TableRequest
 from p2pcats.app.storage.folder import load_rules
 from p2pcats.games import Game
 
 if TYPE_CHECKING:
-    from p2pcats.app.game.live import LiveGame
     from p2pcats.app.lobby.browser import TableInfo
-    from p2pcats.app.lobby.room import Room
+    from p2pcats.app.old.live import LiveGame
+    from p2pcats.app.old.room import Room
     from p2pcats.app.storage.journal import Unfinished
 
 
@@ -19,7 +19,7 @@ def play_now(game: Game) -> TableRequest:
     """A first game is a short one against a gentle bot, and the newcomer starts."""
 
     async def errand(options: Options, tell: ShowStatus) -> "LiveGame":
-        from p2pcats.app import actions
+        from p2pcats.app.old import actions
 
         if game.name in options.home.settings().taught:
             return await actions.play(options, game, load_rules(None, game.name), ["search"])
@@ -31,7 +31,7 @@ def play_now(game: Game) -> TableRequest:
 
 def set_up_here(game: Game) -> TableRequest:
     async def errand(options: Options, tell: ShowStatus) -> "Room":
-        from p2pcats.app.lobby.host_room import HostRoom
+        from p2pcats.app.old.host_room import HostRoom
 
         return HostRoom(options, None, game, load_rules(None, game.name), game.players[-1])
 
@@ -40,7 +40,7 @@ def set_up_here(game: Game) -> TableRequest:
 
 def open_table(game: Game, private: bool) -> TableRequest:
     async def errand(options: Options, tell: ShowStatus) -> "Room":
-        from p2pcats.app import actions
+        from p2pcats.app.old import actions
 
         return await actions.host(options, game, load_rules(None, game.name), private=private)
 
@@ -51,7 +51,7 @@ def call_at(table: "TableInfo | str", code: str | None, to_play: bool) -> TableR
     """Go to a table that is listed, or to one at a typed address."""
 
     async def errand(options: Options, tell: ShowStatus) -> "Room":
-        from p2pcats.app import actions
+        from p2pcats.app.old import actions
 
         if isinstance(table, str):
             return await actions.seek(options, table, code, tell, to_play=to_play)
@@ -62,7 +62,7 @@ def call_at(table: "TableInfo | str", code: str | None, to_play: bool) -> TableR
 
 def resume(game: "Unfinished") -> TableRequest:
     async def errand(options: Options, tell: ShowStatus) -> "LiveGame":
-        from p2pcats.app import actions
+        from p2pcats.app.old import actions
 
         return await actions.resume(options, game)
 
@@ -70,6 +70,6 @@ def resume(game: "Unfinished") -> TableRequest:
 
 
 async def abandon(options: Options, game: "Unfinished") -> None:
-    from p2pcats.app import actions
+    from p2pcats.app.old import actions
 
     await asyncio.to_thread(actions.abandon, options, game)

@@ -6,8 +6,8 @@ import time
 from functools import partial
 from typing import Any
 
-from p2pcats.app.game.live import LiveGame
-from p2pcats.app.snapshots import Moment, Outcome
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.snapshots import Moment, Outcome
 from p2pcats.errors import Problem
 from p2pcats.ui.tui.boards import Board
 from p2pcats.ui.tui.boards.cards import card_size

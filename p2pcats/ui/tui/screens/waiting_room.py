@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from p2pcats.app.game.live import LiveGame
-from p2pcats.app.lobby.host_room import HostRoom
-from p2pcats.app.lobby.room import Room
-from p2pcats.app.snapshots import Member, Roster
+from p2pcats.app.old.host_room import HostRoom
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.room import Room
+from p2pcats.app.old.snapshots import Member, Roster
 from p2pcats.bots.process.table_bot import bot_names
 from p2pcats.text import MAX_NAME, counted
 from p2pcats.ui.tui.widgets import cats, theme

@@ -13,7 +13,7 @@ from p2pcats.ui.tui.widgets.dialogs import InputDialog
 async def load(terminal: Terminal) -> None:
     """Import all that a game needs, on a thread, so that keys work in the meantime."""
     await terminal.painted()
-    for module in ("p2pcats.app.actions", "p2pcats.ui.tui.screens.table"):
+    for module in ("p2pcats.app.old.actions", "p2pcats.ui.tui.screens.table"):
         await asyncio.to_thread(importlib.import_module, module)
 
 
@@ -28,7 +28,7 @@ async def ask_name(terminal: Terminal, options: Options) -> str | None:
 
 async def _usual_name(terminal: Terminal, options: Options) -> str:
     await load(terminal)
-    from p2pcats.app.actions import usual_name
+    from p2pcats.app.old.actions import usual_name
 
     return usual_name(options)
 

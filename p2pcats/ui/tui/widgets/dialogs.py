@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias, TypeVar
 
-from p2pcats.app.requests import ShowStatus
+from p2pcats.app.old.requests import ShowStatus
 from p2pcats.text import clean
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from p2pcats.app.snapshots import Outcome
+from p2pcats.app.old.snapshots import Outcome
 from p2pcats.text import listed
 from p2pcats.ui.tui.boards import Board
 from p2pcats.ui.tui.boards.board import BIG_COLUMNS

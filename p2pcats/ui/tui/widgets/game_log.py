@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from p2pcats.app.snapshots import LogLine
+from p2pcats.app.old.snapshots import LogLine
 from p2pcats.games import Event, Game
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.spans import Span, Text

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from p2pcats.app.snapshots import Outcome, Progress
+from p2pcats.app.old.snapshots import Outcome, Progress
 from p2pcats.app.storage.journal import Journal, JournalEntry, JournalHeader
 from p2pcats.fair import SigningKey
 from p2pcats.games import Move, View

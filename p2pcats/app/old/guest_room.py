@@ -2,11 +2,11 @@
 
 import time
 
-from p2pcats.app.lobby.room import Room
-from p2pcats.app.lobby.seating import PendingSeat
+from p2pcats.app.old.room import Room
+from p2pcats.app.old.seating import PendingSeat
+from p2pcats.app.old.transport import Transport
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Bye, Greeting, Join, Packet, Seating, Start
-from p2pcats.app.transport import Transport
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.table.terms import Terms

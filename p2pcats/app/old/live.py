@@ -12,11 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from p2pcats.app.game.bots import BotPool
-from p2pcats.app.game.worker import NodeWorker, StepResult
-from p2pcats.app.lobby.seating import table_words
+from p2pcats.app.old.bots import BotPool
+from p2pcats.app.old.seating import table_words
+from p2pcats.app.old.snapshots import LogLine, Moment, Outcome, Progress, news
+from p2pcats.app.old.worker import NodeWorker, StepResult
 from p2pcats.app.options import Options
-from p2pcats.app.snapshots import LogLine, Moment, Outcome, Progress, news
 from p2pcats.app.storage.journal import Journal, JournalHeader
 from p2pcats.app.storage.records import keep_record
 from p2pcats.bots.builtin.search import suggest
@@ -27,7 +27,7 @@ from p2pcats.table.terms import Terms
 from p2pcats.text import clean
 
 if TYPE_CHECKING:
-    from p2pcats.app.transport import Transport
+    from p2pcats.app.old.transport import Transport
 
 MAX_REMARKS = 200
 HINT_TIME = 0.4
@@ -79,7 +79,7 @@ class LiveGame:
         self._begun = self._closed = False
         self.company = None
         if line:
-            from p2pcats.app.game.peers import Peers
+            from p2pcats.app.old.peers import Peers
 
             policy = options.spectators
             if policy == "ask" and (setup.code or not self.people):

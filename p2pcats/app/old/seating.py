@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
-from p2pcats.app.game.bots import absolute_spec
+from p2pcats.app.old.bots import absolute_spec
 from p2pcats.app.options import Options
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.journal import JournalHeader, LocalSeat
@@ -18,7 +18,7 @@ from p2pcats.net.words import spoken
 from p2pcats.table.terms import Player, Terms, unused_name
 
 if TYPE_CHECKING:
-    from p2pcats.app.transport import Transport
+    from p2pcats.app.old.transport import Transport
 
 TABLE_WORDS = 4
 

@@ -10,15 +10,15 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from p2pcats.app.game.bots import check_bots
-from p2pcats.app.game.live import LiveGame
-from p2pcats.app.game.worker import NodeWorker
 from p2pcats.app.lobby.browser import TableBrowser, TableInfo
-from p2pcats.app.lobby.host_room import HostRoom
-from p2pcats.app.lobby.room import Room
+from p2pcats.app.old.bots import check_bots
+from p2pcats.app.old.host_room import HostRoom
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.requests import ShowStatus
+from p2pcats.app.old.room import Room
+from p2pcats.app.old.worker import NodeWorker
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Greeting
-from p2pcats.app.requests import ShowStatus
 from p2pcats.app.storage.files import check_writable, explained
 from p2pcats.app.storage.journal import Journal, Unfinished
 from p2pcats.app.storage.records import keep_record
@@ -30,7 +30,7 @@ from p2pcats.table.terms import Terms, unused_name
 from p2pcats.text import listed
 
 if TYPE_CHECKING:
-    from p2pcats.app.transport import Transport
+    from p2pcats.app.old.transport import Transport
 
 #: A code is tried at this many private tables at most, as each try lets a false one guess once.
 MOST_TRIES = 4
@@ -105,7 +105,7 @@ async def visit(
     to_play: bool,
 ) -> Room:
     """Join or watch the first of `tables` that takes the code."""
-    from p2pcats.app.lobby.guest_room import GuestRoom
+    from p2pcats.app.old.guest_room import GuestRoom
     from p2pcats.net.admission import WrongCode
 
     name = unused_name(options.names[0], ()) if options.names else usual_name(options)
@@ -173,7 +173,7 @@ async def rematch(sitting: LiveGame) -> Room:
         room.open(start_when_full=True)
         return room
 
-    from p2pcats.app.lobby.guest_room import GuestRoom
+    from p2pcats.app.old.guest_room import GuestRoom
 
     line = company.line
     guests = {company.links[seat] for seat in seats} - {line.key}
@@ -204,7 +204,7 @@ async def _prepare(options: Options, game: str, players: int) -> None:
 
 
 def _line(options: Options, **details: Any) -> contextlib.AbstractAsyncContextManager["Transport"]:
-    from p2pcats.app.transport import Transport
+    from p2pcats.app.old.transport import Transport
 
     return _closed_on_failure(Transport(options.interface, **details))
 

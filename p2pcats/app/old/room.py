@@ -5,18 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from p2pcats.app.game.live import LiveGame
-from p2pcats.app.lobby.seating import PendingSeat, set_up, table_words
+from p2pcats.app.old.live import LiveGame
+from p2pcats.app.old.seating import PendingSeat, set_up, table_words
+from p2pcats.app.old.snapshots import Member, Roster
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Greeting, Packet, Seating
-from p2pcats.app.snapshots import Member, Roster
 from p2pcats.app.storage.journal import Journal
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.table.terms import Terms, shown_names
 
 if TYPE_CHECKING:
-    from p2pcats.app.transport import Transport
+    from p2pcats.app.old.transport import Transport
 
 
 class Room(ABC):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from p2pcats.app.game.bots import check_bots
-from p2pcats.app.lobby.room import Room
-from p2pcats.app.lobby.seating import PendingSeat
+from p2pcats.app.old.bots import check_bots
+from p2pcats.app.old.room import Room
+from p2pcats.app.old.seating import PendingSeat
 from p2pcats.app.options import Options
 from p2pcats.app.packets import Bye, Greeting, Join, Notice, Packet, Seating
 from p2pcats.errors import Problem
@@ -19,7 +19,7 @@ from p2pcats.games.rules import Rules
 from p2pcats.table.terms import Player, Terms, unused_name
 
 if TYPE_CHECKING:
-    from p2pcats.app.transport import Transport
+    from p2pcats.app.old.transport import Transport
 
 MAX_GUESTS = 12
 #: A guest that has not asked for its seats for this long loses them, until it asks again.

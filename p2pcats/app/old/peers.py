@@ -5,7 +5,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from p2pcats.app.game.worker import NodeWorker
+from p2pcats.app.old.snapshots import LogLine
+from p2pcats.app.old.transport import Transport
+from p2pcats.app.old.worker import NodeWorker
 from p2pcats.app.packets import (
     MAX_SPECTATORS,
     Chat,
@@ -18,9 +20,7 @@ from p2pcats.app.packets import (
     Seating,
     Start,
 )
-from p2pcats.app.snapshots import LogLine
 from p2pcats.app.storage.journal import JournalHeader
-from p2pcats.app.transport import Transport
 from p2pcats.fair import SigningKey
 from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.table.messages import Signed

@@ -1,0 +1,1 @@
+"""What the full screen still runs on, until it has moved to the client."""
