@@ -45,6 +45,8 @@ class Game:
     lesson: Callable[[Any, Sequence[Event]], str]
     #: House rules, as `Rules.read` takes them, that keep a newcomer's first game short.
     first_game: Mapping[str, object] = field(default_factory=dict, hash=False)
+    #: (event, seat) to the move by that seat that the event tells of, if any. Review needs it.
+    move_in: Callable[[Event, int], Move | None] = lambda event, seat: None
     #: How a saved view is read back.
     replay: ReplayRules | None = None
 

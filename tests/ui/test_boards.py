@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2pcats.app.snapshots import LogLine
+from p2pcats.app.old.snapshots import LogLine
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.happy import Cat, Play, Rolled
 from p2pcats.games.trophy import Card, Moved, Swap

@@ -21,6 +21,7 @@ from p2pcats.games.happy.moves import (
     TilesTurned,
     Took,
     TookTile,
+    move_in,
 )
 from p2pcats.games.happy.replay import REPLAY
 from p2pcats.games.happy.rules import HappyRules
@@ -65,5 +66,6 @@ GAME = Game(
     pitch="outbid the other cats for balls of your secret colour",
     goal="Bid with your cards for balls: your secret colour counts double, and most points wins.",
     lesson=guide.lesson,
+    move_in=move_in,
     replay=REPLAY,
 )

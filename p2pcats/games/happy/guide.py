@@ -21,7 +21,7 @@ def lesson(view: HappyView, events: Sequence[Event]) -> str:
         return f"You choose which. Each {view.colour} ball is worth 2 to you, and any other 1."
     if view.picks or any(isinstance(event, Revealed) for event in events):
         return "The cards are up! Cats fetch new cards first. Then the highest number takes balls."
-    bids = _ordinary_bids(view.history)
+    bids = _ordinary_bids(view.events)
     if view.die == "?":
         key = f"The key catches the mouse, worth {MOUSE_POINTS} points"
         if not bids:
@@ -39,14 +39,16 @@ def lesson(view: HappyView, events: Sequence[Event]) -> str:
         "brings a new card and always comes back.",
         "Spend high cards when the balls are worth it. The game ends with the last ball, and most "
         "points wins.",
-    ][min(bids, 2)]
+    ][bids]
 
 
 def _ordinary_bids(history: Sequence[Event]) -> int:
-    """How many times cards have been turned over for balls that were laid out."""
+    """How many times, up to two, cards have been turned over for balls that were laid out."""
     bids, face = 0, ""
     for event in history:
         if isinstance(event, Rolled):
             face = event.face
         bids += isinstance(event, Revealed) and face != "basket"
+        if bids == 2:
+            break
     return bids

@@ -137,3 +137,16 @@ def takes(table: tuple[str, ...], count: int) -> tuple[Take, ...]:
 @cache
 def tile_choices(tiles: tuple[str, ...]) -> tuple[Tile, ...]:
     return tuple(Tile(kind) for kind in TILES if kind in tiles)
+
+
+def move_in(event: Event, seat: int) -> Move | None:
+    match event:
+        case Revealed(picks):
+            return picks[seat]
+        case Discarded(mover, number) if mover == seat:
+            return Discard(number)
+        case Took(mover, balls, blind=False) if mover == seat:
+            return Take(balls)
+        case TookTile(mover, kind) if mover == seat:
+            return Tile(kind)
+    return None

@@ -3,7 +3,7 @@
 from p2pcats.games.game import Game
 from p2pcats.games.trophy import guide, words
 from p2pcats.games.trophy.cards import BY_FACE, COLOURS, DECK, Card, score
-from p2pcats.games.trophy.moves import MOVES, Dealt, Declare, Knock, Moved, Scored, Swap
+from p2pcats.games.trophy.moves import MOVES, Dealt, Declare, Knock, Moved, Scored, Swap, move_in
 from p2pcats.games.trophy.replay import REPLAY
 from p2pcats.games.trophy.rules import TrophyRules
 from p2pcats.games.trophy.state import TrophyState
@@ -40,6 +40,7 @@ GAME = Game(
     pitch="swap your way to the cheapest hand",
     goal="Swap cards to make your hand cheap: each different number costs once, and lowest wins.",
     lesson=guide.lesson,
+    move_in=move_in,
     first_game={"rounds": 1},
     replay=REPLAY,
 )

@@ -1,6 +1,7 @@
 """What to tell someone who has never played Cat Ass Trophy."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from p2pcats.games.state import Event
 from p2pcats.games.trophy.moves import Moved, Scored
@@ -22,11 +23,11 @@ def lesson(view: TrophyView, events: Sequence[Event]) -> str:
         return "That was the second knock. Everyone else gets one last turn, and then we score."
     if view.knocks:
         return KNOCKING
-    turns = sum(isinstance(event, Moved) and event.seat == view.seat for event in view.history)
+    mine = (event for event in view.events if isinstance(event, Moved) and event.seat == view.seat)
     return [
         "You want a cheap hand. Each different number costs once, so yours costs "
         f"{working(view.hand)}. Give away a big number that you have only one of.",
         "Five cards of one colour are free, and so are five of one number! Look through your hand "
         "to see what you are close to.",
         "Is no swap any good? Then knock, which passes your turn. Two knocks end the round.",
-    ][min(turns, 2)]
+    ][len(list(islice(mine, 2)))]

@@ -64,3 +64,7 @@ SWAPS: Final[dict[int, dict[int, Swap]]] = {
 SWAP_ROWS: Final = [[SWAPS.get(give, {}).get(take) for take in range(57)] for give in range(57)]
 _PLAIN: Final = [swap for row in SWAPS.values() for swap in row.values()]
 MOVES: Final = (KNOCK, DECLARE, *_PLAIN, *(Swap(swap.give, swap.take, True) for swap in _PLAIN))
+
+
+def move_in(event: Event, seat: int) -> Move | None:
+    return event.move if isinstance(event, Moved) and event.seat == seat else None

@@ -47,9 +47,9 @@ class Scene(Generic[ViewT]):
 
     def since(self, *kinds: type[Event]) -> Sequence[Event]:
         """The history from the latest event of one of these kinds."""
-        history = self.view.history
-        starts = (n for n in reversed(range(len(history))) if isinstance(history[n], kinds))
-        return history[next(starts, 0) :]
+        events = self.view.events
+        ages = (age for age, event in enumerate(reversed(events), 1) if isinstance(event, kinds))
+        return events[-next(ages, 0) :]
 
 
 @dataclass(frozen=True)
@@ -180,4 +180,5 @@ class Board(ABC, Generic[ViewT]):
         """Set the cursor so that Enter makes this move, and return the move in words."""
 
     @abstractmethod
-    def score_sheet(self) -> list[Text]: ...
+    def score_sheet(self, *, brief: bool = False) -> list[Text]:
+        """A `brief` sheet is drawn at every frame, so it must not grow with the game."""

@@ -53,7 +53,7 @@ class Frame:
             self._draw_side(canvas.part(columns + 1, 0))
             panel = self._draw_speech(panel)
             if panel.height > 2 * len(self.board.names):
-                panel.lines(0, 0, flowed(self.board.score_sheet(), panel.width))
+                panel.lines(0, 0, flowed(self.board.score_sheet(brief=True), panel.width))
             unseen = None
         else:
             unseen = self._draw_below(panel)

@@ -1,6 +1,6 @@
 """The end of a game: who came where, and the trophy."""
 
-from p2pcats.app.snapshots import Outcome
+from p2pcats.app.old.snapshots import Outcome
 from p2pcats.text import counted
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas

@@ -75,7 +75,7 @@ class HappyBoard(Board[HappyView]):
     def lesson(self) -> str:
         return happy.GAME.lesson(self.view, self.scene.events)
 
-    def score_sheet(self) -> list[Text]:
+    def score_sheet(self, *, brief: bool = False) -> list[Text]:
         return scoring.sheet(self)
 
     # Drawing.

@@ -14,7 +14,7 @@ from p2pcats.ui.tui.widgets.spans import Text, padded, shortened
 
 def won(view: HappyView, seat: int | None) -> list[str]:
     """A seat's balls, in the order that it won them."""
-    took = (event for event in view.history if isinstance(event, Took) and event.seat == seat)
+    took = (event for event in view.events if isinstance(event, Took) and event.seat == seat)
     return [ball for event in took for ball in event.balls]
 
 
@@ -59,7 +59,7 @@ def sheet(board: Board[HappyView]) -> list[Text]:
 def _working(board: Board[HappyView], seat: int) -> str:
     view = board.view
     colour = view.colour if seat == view.seat else None
-    for event in view.history[-1:]:
+    for event in view.events[-1:]:
         if isinstance(event, Ended) and seat not in board.scene.face_down:
             colour = event.colours[seat]
     balls = view.balls[seat]

@@ -171,14 +171,14 @@ class TrophyBoard(Board[TrophyView]):
             )
         return guide.lesson(self.view, self.scene.events)
 
-    def score_sheet(self) -> list[Text]:
-        return scoring.sheet(self)
+    def score_sheet(self, *, brief: bool = False) -> list[Text]:
+        return scoring.sheet(self, 3 if brief else None)
 
     # Drawing.
 
     def _scored(self) -> Scored | None:
         """The round that has just ended, until the next is dealt."""
-        last = self.view.history[-1] if self.view.history else None
+        last = self.view.events[-1] if self.view.events else None
         return last if isinstance(last, Scored) else None
 
     def rows(self) -> int:

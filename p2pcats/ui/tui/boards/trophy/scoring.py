@@ -1,6 +1,7 @@
 """How hands were scored: turned over at the end of a round, and on the score sheet."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from p2pcats.games.trophy import Card, Scored, TrophyView
 from p2pcats.games.trophy.cards import HAND, costly, is_purrfect
@@ -67,16 +68,16 @@ def draw_showdown(canvas: Canvas, board: Board[TrophyView], scored: Scored) -> N
         row.lines(_NAME + 2 + cards.width, 1, [_sum(scored.hands[seat]), total], theme.BOLD)
 
 
-def sheet(board: Board[TrophyView]) -> list[Text]:
-    """The latest round comes first, because the sheet may be cut short."""
-    history = board.view.history[: -1 if board.scene.unturned else None]
-    rounds = [event for event in history if isinstance(event, Scored)]
+def sheet(board: Board[TrophyView], latest: int | None) -> list[Text]:
+    """The latest round comes first, because the sheet may be cut short. None lists them all."""
+    points = board.view.sheet[: -1 if board.scene.unturned else None]
+    rounds = (event for event in reversed(board.view.events) if isinstance(event, Scored))
     lines: list[Text] = [[(theme.ACCENT, "Totals: the lowest wins")]]
     for seat, name in enumerate(board.names):
-        total = _total([scored.points[seat] or 0 for scored in rounds])
+        total = _total([row[seat] or 0 for row in points])
         standing = total if seat in board.view.seats else "left the game"
         lines.append([(theme.BOLD, padded(name, _NAME)), ("", f" {standing}")])
-    for scored in reversed(rounds):
+    for scored in islice((each for each in rounds if each.round <= len(points)), latest):
         lines += ["", [(theme.ACCENT, f"Round {scored.round}: {_ENDINGS[scored.why]}")]]
         for name, hand in zip(board.names, scored.hands, strict=True):
             if hand:
