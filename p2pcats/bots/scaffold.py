@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
-from p2pcats.bots.plugins.finder import BUILT_IN
 from p2pcats.bots.plugins.loader import load
+from p2pcats.bots.plugins.source import BUILT_IN
 from p2pcats.errors import Problem
 from p2pcats.text import MAX_NAME, clean
 

@@ -15,6 +15,7 @@ import click
 from p2pcats.app.old.requests import ShowStatus, TableRequest
 from p2pcats.app.options import Options
 from p2pcats.app.storage.folder import DataFolder
+from p2pcats.bots.plugins.spec import split_list
 from p2pcats.cli import options
 from p2pcats.text import MAX_NAME, clean
 
@@ -127,7 +128,7 @@ def _names(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -
 
 
 def _bots(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    return [bot.strip() for group in given for bot in group.split(",") if bot.strip()]
+    return [bot for group in given for bot in split_list(group)]
 
 
 bots = click.option(

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from p2pcats.bots.plugins import finder
-from p2pcats.bots.plugins.loader import Source, survey
+from p2pcats.bots.plugins.loader import survey
+from p2pcats.bots.plugins.source import Source
 from p2pcats.bots.process.table_bot import bot_names
 
 HEAD = "from p2pcats import Bot, hookimpl\nclass A(Bot):\n def choose(self, view): ...\n"

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from p2pcats.bots.debugging import prints_to_stderr
 from p2pcats.bots.faults import BadBot
-from p2pcats.bots.plugins.finder import BUILT_IN, find, probe
+from p2pcats.bots.plugins.finder import find, probe
 from p2pcats.bots.plugins.loader import About, survey
+from p2pcats.bots.plugins.source import BUILT_IN
 from p2pcats.bots.process import client
 from p2pcats.bots.process.client import BotProcess, Lost
 from p2pcats.bots.process.driver import Answer, BotConfig, seated

@@ -1,7 +1,5 @@
 """Plays one game with every bot in this process, which is what makes the arena quick."""
 
-import random
-import sys
 from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any, TypeAlias
@@ -11,6 +9,7 @@ from msgspec import Struct
 from p2pcats.bots.arena.plan import Plan
 from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.bots.faults import Fault
+from p2pcats.bots.plugins.generators import seed_globals
 from p2pcats.bots.process import client
 from p2pcats.bots.process.driver import Answer, BotDriver
 from p2pcats.games import Match, View
@@ -55,7 +54,7 @@ def play(
     scripted: bool = False,
 ) -> GameResult:
     """Play a game. With nobody to `announce` calls to, it is being debugged and has no limits."""
-    _seed_shared_generators(plan.luck(number))
+    seed_globals(plan.luck(number))
     match, script = plan.match(number), []
     seats = [
         _SeatedBot(plan, number, seat, bot, bench.get(seat), announce)
@@ -126,10 +125,3 @@ class _SeatedBot:
             self._showing.faults += 1
             self._showing.first_fault = self._showing.first_fault or answer.fault
         return answer, seconds
-
-
-def _seed_shared_generators(seed: str) -> None:
-    """A bot should use `self.rng`, but one that uses these is repeatable too."""
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(random.getrandbits(32))

@@ -1,5 +1,6 @@
 """Finds plugins, and the bot that a BOT means, without running a plugin's code in this process."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import entry_points
@@ -8,13 +9,13 @@ from pathlib import Path
 from p2pcats.bots.faults import BadBot, Fault
 from p2pcats.bots.plugins import spec
 from p2pcats.bots.plugins.hooks import PROJECT
-from p2pcats.bots.plugins.loader import About, PluginContents, Source, survey
+from p2pcats.bots.plugins.loader import About, PluginContents, survey
+from p2pcats.bots.plugins.source import BUILT_IN, Source, main_file, read_source
 from p2pcats.bots.process.client import BotProcess, Lost
 from p2pcats.bots.process.driver import BotConfig
 from p2pcats.bots.process.server import BotServer
 from p2pcats.text import clean, listed
 
-BUILT_IN = Source("p2pcats", "built in", "p2pcats.bots.builtin.plugin")
 #: Less than a bot has to load, because every other plugin's listing waits for it.
 LIST_TIME = 10.0
 _AT_ONCE = 4
@@ -23,9 +24,10 @@ _AT_ONCE = 4
 def sources(plugins: Path) -> tuple[list[Source], dict[str, Fault]]:
     """Every plugin, and by origin the files that cannot be read."""
     found, unreadable = [BUILT_IN], {}
-    for path in sorted(plugins.glob("[!._]*.py")):
+    for path in sorted(plugins.glob("[!._]*")):
         try:
-            found.append(_read(path))
+            if path.suffix.lower() == ".py" or main_file(path):
+                found.append(read_source(path))
         except BadBot as problem:
             unreadable[str(path)] = Fault(str(problem))
     for point in sorted(entry_points(group=PROJECT), key=lambda point: (point.name, point.value)):
@@ -84,7 +86,7 @@ def find(
 
 
 def _only_bot(path: str, look: Callable[[Source], PluginContents]) -> tuple[Source, About]:
-    source = _read(Path(path).expanduser())
+    source = read_source(Path(path).expanduser())
     listing = look(source)
     if listing.fault:
         raise BadBot(f"{path} failed to load: {listing.fault.summary}")
@@ -108,8 +110,10 @@ def _registered(
         known += [about.name for about in listing.bots]
         if listing.fault:
             faults[source.origin] = listing.fault
+    if os.path.isdir(name):
+        return _only_bot(name, look)
     advice = [f"no bot is called '{clean(name)}'; there are {listed(sorted(set(known)))}"]
-    if Path(f"{name}.py").is_file():
+    if os.path.isfile(f"{name}.py"):
         advice.append(f"For the file here, write {name}.py")
     advice += [f"{origin} failed to load: {fault.summary}" for origin, fault in faults.items()]
     raise BadBot(".\n".join(advice))
@@ -123,10 +127,3 @@ def _by_claim(found: list[Source], name: str) -> list[Source]:
 
 def _named(listing: PluginContents, name: str) -> About | None:
     return next((about for about in listing.bots if about.name == name), None)
-
-
-def _read(path: Path) -> Source:
-    try:
-        return Source(path.stem, str(path.absolute()), code=path.read_bytes())
-    except OSError as error:
-        raise BadBot(f"cannot read {path}: {error.strerror}") from None

@@ -7,7 +7,9 @@ import re
 import sys
 from collections.abc import Collection, Mapping
 from functools import cache, reduce
-from types import ModuleType
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -16,23 +18,13 @@ from msgspec import Struct
 from p2pcats.bots.bot import Bot
 from p2pcats.bots.faults import BadBot, Fault, fault_from
 from p2pcats.bots.plugins import hooks, spec
+from p2pcats.bots.plugins.generators import GlobalGenerators
+from p2pcats.bots.plugins.scope import is_installed, scope_of
+from p2pcats.bots.plugins.source import BUILT_IN, Source
 from p2pcats.games import GAMES
 from p2pcats.text import MAX_NAME, clean, listed
 
 NAME = re.compile(rf"\w[\w-]{{0,{MAX_NAME - 1}}}")
-
-
-class Source(Struct, frozen=True):
-    """A plugin that has not been imported."""
-
-    #: The file's stem, or the entry point's name.
-    name: str
-    #: Where it is from, for people: a file's path, or a package and its version.
-    origin: str
-    #: An entry point's "module" or "module:object". Empty for a file.
-    target: str = ""
-    #: A file's text. It travels with the job, so edits and other machines change nothing.
-    code: bytes = b""
 
 
 class About(Struct, frozen=True):
@@ -62,7 +54,8 @@ class PluginContents(Struct, frozen=True, tag=True):
 
 def survey(source: Source) -> PluginContents:
     try:
-        return PluginContents(tuple(_about(name, bot) for name, bot in load(source).items()))
+        with scope_of(source):
+            return PluginContents(tuple(_about(name, bot) for name, bot in load(source).items()))
     except (BadBot, pluggy.PluginValidationError) as error:
         return PluginContents(fault=Fault(clean(str(error))))
     except KeyboardInterrupt:
@@ -74,6 +67,14 @@ def survey(source: Source) -> PluginContents:
 @cache
 def load(source: Source) -> dict[str, type[Bot]]:
     """Return a plugin's bots by name."""
+    if source == BUILT_IN:
+        return _registered(source)
+    # Whatever it draws as it is imported is then the same in every process.
+    with scope_of(source), GlobalGenerators("import"):
+        return _registered(source)
+
+
+def _registered(source: Source) -> dict[str, type[Bot]]:
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
     manager.register(_import(source), source.name)
@@ -103,11 +104,14 @@ def _import(source: Source) -> object:
     if source.target:
         path, _, attributes = source.target.partition(":")
         return reduce(getattr, filter(None, attributes.split(".")), importlib.import_module(path))
-    # Two versions of one file may share a process, and a file may be called random.py.
-    digest = hashlib.sha256(ascii(source.origin).encode() + source.code).hexdigest()
-    module = ModuleType(f"p2pcats_plugin_{digest[:12]}")
+    name = Path(source.origin).stem
+    if not name.isidentifier() or is_installed(name):  # a file may be called random.py
+        name = "p2pcats_bot_" + re.sub(r"\W", "_", name)
+    module = module_from_spec(ModuleSpec(name, None, origin=source.origin))
     module.__file__ = source.origin
-    sys.modules[module.__name__] = module
+    # Pickles that bots wrote under the first release call their module by this digest.
+    digest = hashlib.sha256(ascii(source.origin).encode() + source.code).hexdigest()
+    sys.modules[name] = sys.modules[f"p2pcats_plugin_{digest[:12]}"] = module
     exec(compile(source.code, source.origin, "exec"), vars(module))
     return module
 

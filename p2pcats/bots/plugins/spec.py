@@ -1,6 +1,7 @@
 """Reads a BOT as people type it, and turns its options into keyword arguments."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -11,6 +12,9 @@ from p2pcats.bots.bot import Bot
 from p2pcats.bots.faults import BadBot
 from p2pcats.text import clean, listed
 
+# Only a colon before `key=` separates, so a drive letter's stays where it is.
+_OPTION = re.compile(r":(?=[^\W\d][\w-]*=)")
+_MAX_COMMAS = 16  # in one path
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 _READERS: dict[object, tuple[Callable[[str], object], str]] = {
@@ -24,8 +28,9 @@ _READERS: dict[object, tuple[Callable[[str], object], str]] = {
 
 def split(spec: str) -> tuple[str, dict[str, str]]:
     """Split "bot.py:depth=2" into the name or path, and the options."""
-    # Only a colon before `key=` separates, so a drive letter's stays where it is.
-    target, *pairs = re.split(r":(?=[^\W\d][\w-]*=)", spec.strip())
+    pieces = _OPTION.split(spec.strip())
+    count = next((n for n in range(len(pieces), 1, -1) if _exists(":".join(pieces[:n]))), 1)
+    target, pairs = ":".join(pieces[:count]), pieces[count:]
     if not target or (":" in target and not is_path(target)):
         raise BadBot(f"cannot read '{clean(spec)}': write a bot as NAME or NAME:key=value")
     options: dict[str, str] = {}
@@ -38,8 +43,32 @@ def split(spec: str) -> tuple[str, dict[str, str]]:
     return target, options
 
 
+def split_list(text: str) -> list[str]:
+    """Split "a,b" into BOTs, except at a comma in the path of a file or folder that exists."""
+    pieces, specs, start = text.split(","), [], 0
+    while start < len(pieces):
+        ends = range(min(start + _MAX_COMMAS + 1, len(pieces)), start + 1, -1)
+        end = next((n for n in ends if _has_commas_in_paths(",".join(pieces[start:n]))), start + 1)
+        specs.append(",".join(pieces[start:end]).strip())
+        start = end
+    return [spec for spec in specs if spec]
+
+
 def is_path(target: str) -> bool:
-    return target.lower().endswith(".py")
+    """Whether it can only be a file or a folder. A bare name may yet turn out to be a folder."""
+    if target.lower().endswith(".py") or "/" in target or os.sep in target:
+        return True
+    return not re.fullmatch(r"[\w-]+", target) and _exists(target)
+
+
+def _has_commas_in_paths(spec: str) -> bool:
+    target, *pairs = _OPTION.split(spec.strip())
+    parts = [target, *(pair.partition("=")[2] for pair in pairs)]
+    return all(_exists(part) for part in parts if "," in part)
+
+
+def _exists(path: str) -> bool:
+    return os.path.exists(os.path.expanduser(path))
 
 
 def parameters(bot: type[Bot]) -> dict[str, inspect.Parameter]:

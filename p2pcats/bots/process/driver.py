@@ -12,7 +12,9 @@ from msgspec import Struct
 from p2pcats.bots.bot import Bot
 from p2pcats.bots.faults import BadBot, Fault, fault_from
 from p2pcats.bots.plugins import spec
-from p2pcats.bots.plugins.loader import Source, load
+from p2pcats.bots.plugins.loader import load
+from p2pcats.bots.plugins.scope import scope_of
+from p2pcats.bots.plugins.source import Source
 from p2pcats.games import Event, Move, View
 from p2pcats.games.history import History
 from p2pcats.text import clean
@@ -33,13 +35,14 @@ class Answer(Struct, frozen=True, tag=True):
 
 
 class BotDriver:
-    """Looks after one seat for one game. With `debug`, Ctrl-C and leaving pdb are not faults."""
+    """Calls one seat's bot for one game. With `debug`, Ctrl-C and leaving pdb are not faults."""
 
     def __init__(self, config: BotConfig, seed: str, move_time: float, debug: bool = False) -> None:
         self._config = config
         self._seed = seed
         self._move_time = move_time
         self._debug = debug
+        self._scope = scope_of(config.source)
         self._bot: Bot | None = None
         self._told: History[Event] | None = None  # None until `on_start`
 
@@ -55,7 +58,8 @@ class BotDriver:
 
     def _guarded(self, call: Callable[..., Answer], *views: View[Any]) -> Answer:
         try:
-            return call(*views)
+            with self._scope:
+                return call(*views)
         except BaseException as error:
             if self._debug and type(error).__name__ in ("KeyboardInterrupt", "BdbQuit"):
                 raise KeyboardInterrupt from None
@@ -80,15 +84,9 @@ class BotDriver:
         return Answer()
 
     def _make(self) -> Bot:
-        kind, options = prepared(self._config)
         self._bot = self._told = None
-        bot = kind.__new__(kind)
-        # These are set first so that `__init__` can use them, and need not call `super`.
-        bot.rng = random.Random(self._seed)
-        bot.move_time = self._move_time
-        kind.__init__(bot, **options)
-        self._bot = bot
-        return bot
+        self._bot = make_bot(self._config, self._seed, self._move_time)
+        return self._bot
 
     def _caught_up(self, view: View[Any]) -> Bot:
         bot, history = self._bot, view.events
@@ -108,6 +106,18 @@ class BotDriver:
         return bot
 
 
+def make_bot(config: BotConfig, seed: str, move_time: float) -> Bot:
+    kind, options = prepared(config)
+    with scope_of(config.source):
+        bot = kind.__new__(kind)
+        # These are set first so that `__init__` can use them, and need not call `super`.
+        # A frozen dataclass refuses plain assignment.
+        object.__setattr__(bot, "rng", random.Random(seed))
+        object.__setattr__(bot, "move_time", move_time)
+        kind.__init__(bot, **options)
+    return bot
+
+
 @cache
 def prepared(config: BotConfig) -> tuple[type[Bot], dict[str, Any]]:
     """A bot's class, and its options as keyword arguments."""
@@ -115,11 +125,12 @@ def prepared(config: BotConfig) -> tuple[type[Bot], dict[str, Any]]:
         kind = load(config.source)[config.name]
     except Exception as error:
         raise BadBot(f"{config.name} failed to load: {fault_from(error).summary}") from None
-    return kind, spec.arguments(config.name, kind, dict(config.options))
+    with scope_of(config.source):
+        return kind, spec.arguments(config.name, kind, dict(config.options))
 
 
 def seated(config: BotConfig, seed: str, move_time: float, debug: bool = False) -> BotDriver:
-    """A minder whose bot is made, or a `BadBot` that says why it cannot be."""
+    """A driver whose bot is made, or a `BadBot` that says why it cannot be."""
     prepared(config)
     driver = BotDriver(config, seed, move_time, debug)
     if fault := driver.start().fault:

@@ -12,6 +12,9 @@ import msgspec
 from msgspec import Struct
 
 from p2pcats.bots.plugins import loader
+from p2pcats.bots.plugins.generators import seed_globals
+from p2pcats.bots.plugins.scope import stay_in_scope
+from p2pcats.bots.plugins.source import Source
 from p2pcats.bots.process.driver import Answer, BotConfig, BotDriver, seated
 from p2pcats.bots.process.pickling import RequestDecoder
 from p2pcats.errors import Problem
@@ -60,10 +63,12 @@ class BotServer:
         """If this errand is still running after `seconds`, log where, for the bot's author."""
         faulthandler.dump_traceback_later(seconds, file=2)
 
-    def survey(self, source: loader.Source) -> loader.PluginContents:
+    def survey(self, source: Source) -> loader.PluginContents:
         return loader.survey(source)
 
     def seat(self, config: BotConfig, seed: str, move_time: float) -> Answer:
+        stay_in_scope(config.source)
+        seed_globals(f"{seed} global")
         self._driver = seated(config, seed, move_time)
         return Answer()
 

@@ -12,7 +12,8 @@ from p2pcats.bots.builtin.opponents import opponent_for
 from p2pcats.bots.debugging import prints_to_stderr
 from p2pcats.bots.faults import BadBot, Fault
 from p2pcats.bots.plugins.finder import catalogue, find, probe_in
-from p2pcats.bots.plugins.loader import PluginContents, Source, survey
+from p2pcats.bots.plugins.loader import PluginContents, survey
+from p2pcats.bots.plugins.source import Source
 from p2pcats.bots.process import client
 from p2pcats.bots.process.client import BotProcess, Lost
 from p2pcats.bots.process.driver import Answer, BotConfig, BotDriver, seated
