@@ -8,6 +8,7 @@ from typing import Any
 
 from p2pcats.errors import Problem
 from p2pcats.games.dealer import Match
+from p2pcats.games.encoding import hand_and_seats
 from p2pcats.games.replay import ReplayRules
 from p2pcats.games.rules import Rules
 from p2pcats.games.state import Event, Move, State
@@ -49,6 +50,14 @@ class Game:
     move_in: Callable[[Event, int], Move | None] = lambda event, seat: None
     #: How a saved view is read back.
     replay: ReplayRules | None = None
+    #: (view, the seats from the viewer's on, None for each empty chair) to numbers from 0 to 1.
+    encode: Callable[[Any, Sequence[int | None]], list[float]] = hand_and_seats
+
+    def __reduce__(self) -> tuple[Callable[[str], "Game"], tuple[str]]:
+        """Pickle by name, since some fields are lambdas."""
+        from p2pcats.games import game_named
+
+        return game_named, (self.name,)
 
     @cached_property
     def moves_by_text(self) -> dict[str, Move]:

@@ -5,7 +5,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from p2pcats.errors import Problem
 from p2pcats.games.dealer import Match
@@ -14,13 +14,21 @@ from p2pcats.games.needs import Together, Turn
 from p2pcats.games.state import Event, Move, State
 from p2pcats.games.view_text import view_to_builtins, view_to_text
 
-StateT = TypeVar("StateT", bound=State, covariant=True)
+if TYPE_CHECKING:
+    import typing_extensions
+
+    # The default lets authors write a plain `View`. Python's own TypeVar takes one from 3.13.
+    StateT = typing_extensions.TypeVar("StateT", bound=State, covariant=True, default=Any)
+else:
+    StateT = TypeVar("StateT", bound=State, covariant=True)
 
 
 class View(ABC, Generic[StateT]):
     """A snapshot of the game from one seat, or a spectator's if `seat` is None."""
 
     game: ClassVar[str]
+    #: The attributes that only this seat knows.
+    _secrets: ClassVar[tuple[str, ...]] = ("hand",)
 
     def __init__(self, state: StateT, seat: int | None, picked: Move | None = None) -> None:
         self._state = state.masked(seat)

@@ -61,6 +61,18 @@ def test_bad_arguments_and_actions_are_refused():
         env("trophy", rules={"round": 1})
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_a_pickled_environment_carries_on_as_the_original_does(game):
+    table = pickle.loads(pickle.dumps(env(game)))
+    table.reset(seed=1)
+    copy = pickle.loads(pickle.dumps(table))
+    for _ in range(15):
+        action = np.flatnonzero(table.last()[0]["action_mask"])[-1]
+        table.step(action)
+        copy.step(action)
+    assert copy.unwrapped.view("player_0") == table.unwrapped.view("player_0")
+
+
 def test_an_environment_takes_house_rules():
     table = env("trophy", rules={"turn_limit": 7})
     table.reset(seed=0)

@@ -1,4 +1,4 @@
-"""Importing this registers the OpenSpiel games `p2pcats_trophy` and `p2pcats_happy`.
+"""Importing this registers each game with OpenSpiel, as `p2pcats_` and its name.
 
     game = pyspiel.load_game("p2pcats_happy(players=3)")
 
@@ -138,7 +138,7 @@ class _Observer:
 
 
 def _secrets(view: View[Any]) -> str:
-    known = [getattr(view, name, None) for name in ("hand", "colour", "drawn", "picked")]
+    known = [getattr(view, name) for name in (*view._secrets, "picked")]
     return f"seat {view.seat}: {[each for each in known if each]}"
 
 
@@ -170,14 +170,6 @@ class _SpielGame(pyspiel.Game):  # type: ignore[misc]
         return _Observer(GAMES[self.name], bool(kind and kind.perfect_recall))
 
 
-class _Trophy(_SpielGame):
-    name = "trophy"
-
-
-class _Happy(_SpielGame):
-    name = "happy"
-
-
 def _kind(game: Game) -> Any:
     return pyspiel.GameType(
         short_name=f"p2pcats_{game.name}",
@@ -202,5 +194,12 @@ def _load(name: str, players: int) -> Any:
     return pyspiel.load_game(f"p2pcats_{name}", {"players": players})
 
 
-for _class in (_Trophy, _Happy):
-    pyspiel.register_game(_kind(GAMES[_class.name]), _class)
+def _register(game: Game) -> None:
+    name = f"_{game.name.title()}"
+    # Pickle finds a class by its name in this module.
+    globals()[name] = type(name, (_SpielGame,), {"name": game.name, "__module__": __name__})
+    pyspiel.register_game(_kind(game), globals()[name])
+
+
+for _game in GAMES.values():
+    _register(_game)

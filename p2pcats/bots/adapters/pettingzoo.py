@@ -8,19 +8,14 @@ import random
 from typing import Any, ClassVar
 
 try:
-    import numpy as np
-    from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ModuleNotFoundError as error:
     error.add_note("Install p2pcats with its [pettingzoo] extra.")
     raise
 
-from p2pcats.bots.adapters.arrays import action_mask, observe
-from p2pcats.errors import Problem
-from p2pcats.games import GAMES, IllegalMove, View
-from p2pcats.games.rules import Rules
-from p2pcats.text import listed
+from p2pcats.bots.adapters.game_setup import RENDER_MODES, GameSetup, observation
+from p2pcats.games import View
 
 __all__ = ["env"]
 
@@ -36,39 +31,25 @@ def env(
 
     `rules` is the game's section of a house rules file.
     """
-    if game not in GAMES:
-        raise Problem(f"there is no game '{game}'; the games are {listed([*GAMES])}")
-    if render_mode not in (None, *_Env.metadata["render_modes"]):
-        raise Problem(f"render_mode is 'ansi' or 'human', not '{render_mode}'")
-    return OrderEnforcingWrapper(
-        _Env(game, players, GAMES[game].rules.read(rules or {}), render_mode)
-    )
+    return OrderEnforcingWrapper(_Env(GameSetup(game, players, rules, render_mode)))
 
 
 class _Env(AECEnv):  # type: ignore[misc]
     metadata: ClassVar[dict[str, Any]] = {
         "name": "p2pcats_v0",
-        "render_modes": ["ansi", "human"],
+        "render_modes": RENDER_MODES,
         "is_parallelizable": False,
     }
 
-    def __init__(self, game: str, players: int, rules: Rules, render_mode: str | None) -> None:
+    def __init__(self, setup: GameSetup) -> None:
         super().__init__()
-        self.render_mode = render_mode
-        self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        self._game = GAMES[game]
-        self._rules = rules
+        self.render_mode = setup.render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(setup.players)]
+        self._setup = setup
         self._rng = random.Random()
-        self._match = self._game.match(players, self._rng, rules)
-        shape, actions = observe(self._match.view(0)).shape, len(self._game.moves)
-        self.action_spaces: dict[str, Any] = {}
-        self.observation_spaces: dict[str, Any] = {}
-        for agent in self.possible_agents:
-            self.action_spaces[agent] = spaces.Discrete(actions)
-            self.observation_spaces[agent] = spaces.Dict(
-                observation=spaces.Box(0, 1, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (actions,), np.int8),
-            )
+        self._match = setup.match(self._rng)
+        self.action_spaces = {agent: setup.action_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: setup.observation_space() for agent in self.action_spaces}
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -80,7 +61,7 @@ class _Env(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._rng.seed(int(seed))
         self.agents = self.possible_agents[:]
-        self._match = self._game.match(len(self.agents), self._rng, self._rules)
+        self._match = self._setup.match(self._rng)
         self.agent_selection = self.agents[self._match.turn]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -93,20 +74,17 @@ class _Env(AECEnv):  # type: ignore[misc]
         return self._match.view(self.possible_agents.index(agent))
 
     def observe(self, agent: str) -> dict[str, Any]:
-        view = self.view(agent)
-        mask = action_mask(view)
+        seen = observation(self.view(agent))
         if agent != self.agent_selection:
-            mask[:] = 0
-        return {"observation": observe(view), "action_mask": mask}
+            seen["action_mask"][:] = 0
+        return seen
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        if action is None or not 0 <= action < len(self._game.moves):
-            raise IllegalMove(f"{action} is not an action of this game")
         match = self._match
-        match.play(self._game.moves[action])
+        match.play(self._setup.move(action))
         self.agent_selection = self.agents[match.turn]
         if match.over:
             self.terminations = dict.fromkeys(self.agents, True)
@@ -117,11 +95,7 @@ class _Env(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        text = "\n".join(self._game.describe(self.view(self.agent_selection), self.possible_agents))
-        if self.render_mode != "human":
-            return text
-        print(text)
-        return None
+        return self._setup.render(self.view(self.agent_selection), self.possible_agents)
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -3,6 +3,7 @@
 from p2pcats.games.game import Game
 from p2pcats.games.happy import guide, words
 from p2pcats.games.happy.box import COLOURS, card_name
+from p2pcats.games.happy.encoding import encode
 from p2pcats.games.happy.moves import (
     MOVES,
     Cat,
@@ -68,4 +69,5 @@ GAME = Game(
     lesson=guide.lesson,
     move_in=move_in,
     replay=REPLAY,
+    encode=encode,
 )

@@ -11,6 +11,7 @@ from p2pcats.games.view import View
 
 class HappyView(View[HappyState]):
     game = "happy"
+    _secrets = ("hand", "colour", "drawn")
 
     @property
     def rules(self) -> HappyRules:

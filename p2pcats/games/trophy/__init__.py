@@ -3,6 +3,7 @@
 from p2pcats.games.game import Game
 from p2pcats.games.trophy import guide, words
 from p2pcats.games.trophy.cards import BY_FACE, COLOURS, DECK, Card, score
+from p2pcats.games.trophy.encoding import encode
 from p2pcats.games.trophy.moves import MOVES, Dealt, Declare, Knock, Moved, Scored, Swap, move_in
 from p2pcats.games.trophy.replay import REPLAY
 from p2pcats.games.trophy.rules import TrophyRules
@@ -43,4 +44,5 @@ GAME = Game(
     move_in=move_in,
     first_game={"rounds": 1},
     replay=REPLAY,
+    encode=encode,
 )
