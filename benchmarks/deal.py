@@ -19,7 +19,7 @@ from p2pcats.table.terms import Player, Terms
 from p2pcats.table.wire import pack, unpack
 
 SEATS = 5
-RUNS = 15
+RUNS = 5
 
 
 def new_table(game: str, seats: int, rules: dict[str, object]) -> tuple[Terms, list[LocalSeat]]:

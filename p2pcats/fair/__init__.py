@@ -6,14 +6,16 @@
 - Nothing here reads the system's generator. All that is random is hashed from the caller's
   secret and the whole statement, so the same call always gives the same bytes.
 - Whatever a peer sends is either accepted or raises `BadProof`.
+- The arithmetic runs on every core, but all of it has ended when a call returns.
 """
 
-from p2pcats.fair.cards import Sealed, face_of, fresh_deck, unmasked
+from p2pcats.fair.cards import Sealed, face_of, fresh_deck, read_deck, unmasked
 from p2pcats.fair.commitments import commit, pick
 from p2pcats.fair.errors import BadProof
 from p2pcats.fair.hashing import digest
 from p2pcats.fair.keys import DeckKey, check_deck_key, check_shares, joint_key
 from p2pcats.fair.mixing import check_shuffle, shuffle
+from p2pcats.fair.parallel import alongside
 from p2pcats.fair.signing import SigningKey, check_signing_key, is_signed
 
 __all__ = [
@@ -21,6 +23,7 @@ __all__ = [
     "DeckKey",
     "Sealed",
     "SigningKey",
+    "alongside",
     "check_deck_key",
     "check_shares",
     "check_shuffle",
@@ -32,6 +35,7 @@ __all__ = [
     "is_signed",
     "joint_key",
     "pick",
+    "read_deck",
     "shuffle",
     "unmasked",
 ]

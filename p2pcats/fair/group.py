@@ -9,20 +9,29 @@ else outside the group. Multiplying a sum does not do: `add` takes any point of 
 any encoding, and two stray components can cancel.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import count, islice
+from typing import TypeAlias
 
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
 from p2pcats.fair.errors import BadProof
 from p2pcats.fair.hashing import digest, hashed_numbers
+from p2pcats.fair.parallel import parallel_map
 
 SIZE = 32
 ORDER = 2**252 + 27742317777372353535851937790883648493
 IDENTITY = (1).to_bytes(SIZE, "little")
+G = bytes.fromhex("58" + "66" * 31)  # the standard base point
 
+#: A weighted sum that is yet to be worked out, as its (scalar, point) terms.
+Sum: TypeAlias = Sequence[tuple[int, bytes]]
+
+# A long sum is shared among the cores in pieces of this many terms. Less work than one
+# piece does not repay waking a thread.
+_PIECE = 8
 _NOT_IN_GROUP = "a point is not in the group"
 
 # The base point plus the point of order 2. Before its fix of December 2025, libsodium let such
@@ -44,6 +53,8 @@ def multiply(scalar: int, point: bytes) -> bytes:
     """scalar * point. Whatever the scalar, the point must be the identity or pass `check_point`."""
     if point == IDENTITY:
         return IDENTITY
+    if point == G:
+        return multiply_base(scalar)
     scalar %= ORDER
     if scalar == 0:
         # libsodium reports a zero scalar and a bad point in the same way.
@@ -56,7 +67,7 @@ def multiply(scalar: int, point: bytes) -> bytes:
 
 
 def multiply_base(scalar: int) -> bytes:
-    """scalar * G, for the standard base point G: five times as fast as `multiply`."""
+    """scalar * G, which is five times as fast as for any other point."""
     scalar %= ORDER
     if scalar == 0:
         return IDENTITY
@@ -83,9 +94,25 @@ def total(points: Iterable[bytes]) -> bytes:
     return reduce(add, terms) if terms else IDENTITY
 
 
+def weighted(scalars: Iterable[int], points: Iterable[bytes]) -> Sum:
+    return list(zip(scalars, points, strict=True))
+
+
 def weighted_sum(scalars: Iterable[int], points: Iterable[bytes]) -> bytes:
-    """The sum of scalar * point, which checks each point as `multiply` does."""
-    return total(multiply(scalar, point) for scalar, point in zip(scalars, points, strict=True))
+    return weighted_sums([weighted(scalars, points)])[0]
+
+
+def weighted_sums(sums: Sequence[Sum]) -> list[bytes]:
+    """Each sum of scalar * point, worked out on every core. `multiply` checks every point."""
+    if sum(map(len, sums)) <= _PIECE:
+        return [_subtotal(terms) for terms in sums]
+    pieces = [[terms[i : i + _PIECE] for i in range(0, len(terms), _PIECE)] for terms in sums]
+    subtotals = iter(parallel_map(_subtotal, [piece for each in pieces for piece in each]))
+    return [total(islice(subtotals, len(each))) for each in pieces]
+
+
+def _subtotal(terms: Sum) -> bytes:
+    return total([multiply(scalar, point) for scalar, point in terms])
 
 
 def hash_to_scalar(label: str, *parts: bytes | int) -> int:

@@ -17,6 +17,7 @@ from p2pcats.fair.cards import Sealed, unmasked
 from p2pcats.fair.errors import BadProof
 from p2pcats.fair.group import (
     IDENTITY,
+    G,
     check_length,
     check_point,
     hash_to_scalar,
@@ -27,7 +28,9 @@ from p2pcats.fair.group import (
     read_scalars,
     subtract,
     total,
+    weighted,
     weighted_sum,
+    weighted_sums,
     write_scalars,
 )
 from p2pcats.fair.hashing import check_secret, digest
@@ -55,7 +58,7 @@ class DeckKey:
         This decrypts whatever it is given: pass only cards that the rules call for, from a deck
         whose every shuffle has been checked.
         """
-        shares = b"".join([multiply(self._x, card.a) for card in cards])
+        shares = b"".join(weighted_sums([[(self._x, card.a)] for card in cards]))
         return shares, self._prove_shares(context, cards, shares)
 
     def unmask(self, card: Sealed) -> Sealed:
@@ -65,9 +68,9 @@ class DeckKey:
     def _prove_shares(self, context: bytes, cards: Sequence[Sealed], shares: bytes) -> bytes:
         statement = _shares_statement(context, self.public, cards, shares)
         weights = hash_to_scalars("shares/weight", statement, len(cards))
-        a = weighted_sum(weights, [card.a for card in cards])
         k = hash_to_scalar("shares/nonce", self._secret, statement)
-        e = hash_to_scalar("shares/challenge", statement, multiply_base(k), multiply(k, a))
+        t_cards = weighted_sum([k * weight for weight in weights], [card.a for card in cards])
+        e = hash_to_scalar("shares/challenge", statement, multiply_base(k), t_cards)
         return write_scalars(e, k + e * self._x)
 
 
@@ -102,10 +105,15 @@ def check_shares(
 
     statement = _shares_statement(context, public, cards, shares)
     weights = hash_to_scalars("shares/weight", statement, len(cards))
-    d = weighted_sum(weights, points)
-    a = weighted_sum(weights, [card.a for card in cards])
-    t_key = subtract(multiply_base(s), multiply(e, public))
-    t_cards = subtract(multiply(s, a), multiply(e, d))
+    t_key, t_cards = weighted_sums(
+        [
+            [(s, G), (-e, public)],
+            [
+                *weighted([s * weight for weight in weights], [card.a for card in cards]),
+                *weighted([-e * weight for weight in weights], points),
+            ],
+        ]
+    )
     if e != hash_to_scalar("shares/challenge", statement, t_key, t_cards):
         raise BadProof("the shares' proof does not hold")
     return points

@@ -33,21 +33,24 @@ from p2pcats.fair.errors import BadProof
 from p2pcats.fair.group import (
     ORDER,
     SIZE,
+    G,
+    Sum,
     add,
     check_length,
     hash_to_point,
     hash_to_scalar,
     hash_to_scalars,
-    multiply,
     multiply_base,
     read_points,
     read_scalars,
     subtract,
     total,
-    weighted_sum,
+    weighted,
+    weighted_sums,
     write_scalars,
 )
 from p2pcats.fair.hashing import digest
+from p2pcats.fair.parallel import parallel_map
 
 
 class ShuffleSecret(NamedTuple):
@@ -76,27 +79,26 @@ def prove(
     r, r_chain, w_chain, w_moved = (nonces[i * n : (i + 1) * n] for i in range(4))
     w1, w2, w3, w4 = nonces[4 * n :]
 
-    c = [multiply_base(blinding) for blinding in r]
+    c = parallel_map(multiply_base, r)
     for j, generator in zip(mix.order, hs, strict=True):
         c[j] = add(c[j], generator)
     committed, u = _card_challenges(statement, c)
     u_moved = [u[j] for j in mix.order]
 
-    # Each link is on_g * G plus h times the product of u_moved so far.
-    chain, t_chain = [], []
-    link, on_g = h, 0
+    # Each link is r_chain[i] * G + u_moved[i] * the one before, starting from h. Written out in G
+    # and h alone, none has to wait for another.
+    on_g, on_h, links, t_chain = 0, 1, [], []
     for i in range(n):
-        t_chain.append(add(multiply_base(w_chain[i]), multiply(w_moved[i], link)))
-        link = add(multiply_base(r_chain[i]), multiply(u_moved[i], link))
-        on_g = (r_chain[i] + u_moved[i] * on_g) % ORDER
-        chain.append(link)
+        t_chain.append([(w_chain[i] + w_moved[i] * on_g, G), (w_moved[i] * on_h, h)])
+        on_g, on_h = (r_chain[i] + u_moved[i] * on_g) % ORDER, u_moved[i] * on_h % ORDER
+        links.append([(on_g, G), (on_h, h)])
+    chain = weighted_sums(links)
 
-    t1 = multiply_base(w1)
-    t2 = multiply_base(w2)
-    t3 = add(multiply_base(w3), weighted_sum(w_moved, hs))
-    moved = _weighted_card(w_moved, shuffled)
-    t4a = subtract(moved.a, multiply_base(w4))
-    t4b = subtract(moved.b, multiply(w4, key))
+    t1 = [(w1, G)]
+    t2 = [(w2, G)]
+    t3 = [(w3, G), *weighted(w_moved, hs)]
+    t4a = [(-w4, G), *weighted(w_moved, [card.a for card in shuffled])]
+    t4b = [(-w4, key), *weighted(w_moved, [card.b for card in shuffled])]
     e = _last_challenge(committed, chain, [t1, t2, t3, t4a, t4b, *t_chain])
 
     return b"".join(c + chain) + write_scalars(
@@ -123,19 +125,15 @@ def check(
 
     h, *hs = _generators(n)
     committed, u = _card_challenges(_statement(context, key, deck, shuffled), c)
-    minus_eu = [-e * challenge for challenge in u]
-    links = [h, *chain]
+    weights = s_moved + [-e * challenge for challenge in u]
+    cards, links = [*shuffled, *deck], [h, *chain]
 
-    t1 = subtract(multiply_base(s1), multiply(e, subtract(total(c), _generator_sum(n))))
-    t2 = subtract(multiply_base(s2), multiply(e, subtract(links[-1], multiply(prod(u), h))))
-    t3 = add(multiply_base(s3), weighted_sum(s_moved + minus_eu, hs + c))
-    difference = _weighted_card(s_moved + minus_eu, [*shuffled, *deck])
-    t4a = subtract(difference.a, multiply_base(s4))
-    t4b = subtract(difference.b, multiply(s4, key))
-    t_chain = [
-        add(multiply_base(s_chain[i]), weighted_sum([s_moved[i], -e], links[i : i + 2]))
-        for i in range(n)
-    ]
+    t1 = [(s1, G), (-e, subtract(total(c), _generator_sum(n)))]
+    t2 = [(s2, G), (-e, links[-1]), (e * prod(u), h)]
+    t3 = [(s3, G), *weighted(weights, hs + c)]
+    t4a = [(-s4, G), *weighted(weights, [card.a for card in cards])]
+    t4b = [(-s4, key), *weighted(weights, [card.b for card in cards])]
+    t_chain = [[(s_chain[i], G), (s_moved[i], links[i]), (-e, links[i + 1])] for i in range(n)]
     if e != _last_challenge(committed, chain, [t1, t2, t3, t4a, t4b, *t_chain]):
         raise BadProof("the shuffle's proof does not hold")
 
@@ -152,15 +150,9 @@ def _card_challenges(statement: bytes, c: Sequence[bytes]) -> tuple[bytes, list[
     return committed, hash_to_scalars("shuffle/weight", committed, len(c))
 
 
-def _last_challenge(committed: bytes, chain: Sequence[bytes], t: Sequence[bytes]) -> int:
-    return hash_to_scalar("shuffle/challenge", committed, b"".join(chain), b"".join(t))
-
-
-def _weighted_card(weights: Sequence[int], cards: Sequence[Sealed]) -> Sealed:
-    return Sealed(
-        weighted_sum(weights, [card.a for card in cards]),
-        weighted_sum(weights, [card.b for card in cards]),
-    )
+def _last_challenge(committed: bytes, chain: Sequence[bytes], t: Sequence[Sum]) -> int:
+    points = weighted_sums(t)
+    return hash_to_scalar("shuffle/challenge", committed, b"".join(chain), b"".join(points))
 
 
 def _dot(left: Iterable[int], right: Iterable[int]) -> int:

@@ -7,6 +7,7 @@ from p2pcats.fair.cards import Sealed, read_deck, write_deck
 from p2pcats.fair.group import add, check_point, hash_to_scalars, multiply, multiply_base
 from p2pcats.fair.hashing import check_secret, digest, numbers_below
 from p2pcats.fair.mix_proof import ShuffleSecret
+from p2pcats.fair.parallel import parallel_map
 
 
 def shuffle(
@@ -39,7 +40,8 @@ def choose_mix(context: bytes, key: bytes, deck: Sequence[Sealed], secret: bytes
 
 
 def apply_mix(key: bytes, deck: Sequence[Sealed], mix: ShuffleSecret) -> list[Sealed]:
-    return [
-        Sealed(add(deck[j].a, multiply_base(factor)), add(deck[j].b, multiply(factor, key)))
-        for j, factor in zip(mix.order, mix.factors, strict=True)
-    ]
+    def resealed(place: int) -> Sealed:
+        card, factor = deck[mix.order[place]], mix.factors[place]
+        return Sealed(add(card.a, multiply_base(factor)), add(card.b, multiply(factor, key)))
+
+    return parallel_map(resealed, range(len(deck)))

@@ -7,11 +7,13 @@ our own referee before any seat signs again.
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeAlias
 
+from p2pcats import fair
 from p2pcats.games import Move
 from p2pcats.progress import OnProgress, ignore_progress
 from p2pcats.table.catch_up import CatchUp
 from p2pcats.table.conflict import Conflict, ConflictFinder
 from p2pcats.table.messages import Message
+from p2pcats.table.overlap import next_shuffle
 from p2pcats.table.poll import Poll
 from p2pcats.table.referee import Referee, may_drop
 from p2pcats.table.repair import Peer, Sync, status_of
@@ -199,7 +201,9 @@ class Node:
 
     def _read(self, message: Message) -> bool:
         head = self.referee.heads[-1]
-        news = self._take(message)
+        news = fair.alongside(
+            lambda: self._take(message), next_shuffle(self.referee, message, self.seats)
+        )
         if self.referee.heads[-1] != head:
             self._on_step()
         return news

@@ -84,9 +84,9 @@ class Referee:
         """The seats whose message this step still lacks."""
         return () if self.over else tuple(s for s in self.request.speakers if s not in self.pending)
 
-    def context(self, seat: int) -> bytes:
-        """What binds a seat's proofs and commitments to this step."""
-        return digest("context", self.terms.id, self.dealer.epoch, len(self.steps), seat)
+    def context(self, seat: int, ahead: int = 0) -> bytes:
+        """What binds a seat's proofs and commitments to this step, or to one that is `ahead`."""
+        return digest("context", self.terms.id, self.dealer.epoch, ahead + len(self.steps), seat)
 
     def since(self, step: int) -> Iterator[Message]:
         """All that is held from `step` on, in an order that another referee can follow."""

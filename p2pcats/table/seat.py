@@ -5,7 +5,7 @@ hashed from it, and its committed move is found again by trying each. So a seat 
 with its secret and the log says exactly what it said before.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from p2pcats import fair
@@ -34,6 +34,7 @@ class Seat:
         self._key = fair.DeckKey(secret)
         # By card and not by slot, since a drop can cancel a deal and use its slots again.
         self._seen: dict[fair.Sealed, int] = {}
+        self._last_shuffle: tuple[object, messages.Mix] | None = None
 
     def face(self, dealer: CryptoDealer, slot: int) -> int:
         """Look at a card that was dealt to me."""
@@ -63,7 +64,7 @@ class Seat:
                 body = messages.Key(self._key.public, self._key.prove(context), commitment)
             case messages.Mix:
                 deck = request.cards[self.number]
-                body = messages.Mix(*fair.shuffle(context, dealer.deck_key(), deck, self._secret))
+                body = self.shuffle(context, dealer.deck_key(), deck)
             case messages.Shares:
                 body = messages.Shares(*self._key.shares(context, request.cards[self.number]))
             case messages.Chance:
@@ -78,6 +79,14 @@ class Seat:
                 assert request.body is messages.Result, "a choice is made with `choose`"
                 body = messages.Result(dealer.state.scores())
         return self.sign(referee, body)
+
+    def shuffle(self, context: bytes, key: bytes, deck: Sequence[fair.Sealed]) -> messages.Mix:
+        """My shuffle, unsigned. The last is remembered, so that it can be made before it is due."""
+        statement = context, key, tuple(deck)
+        if self._last_shuffle is None or self._last_shuffle[0] != statement:
+            mix = messages.Mix(*fair.shuffle(context, key, deck, self._secret))
+            self._last_shuffle = statement, mix
+        return self._last_shuffle[1]
 
     def choose(self, referee: Referee, move: Move) -> Message:
         """My move, or my commitment to it."""
