@@ -9,6 +9,7 @@ from typing import Any
 from p2pcats.errors import Problem
 from p2pcats.games.dealer import Match
 from p2pcats.games.encoding import hand_and_seats
+from p2pcats.games.luck import LuckSection
 from p2pcats.games.replay import ReplayRules
 from p2pcats.games.rules import Rules
 from p2pcats.games.state import Event, Move, State
@@ -44,6 +45,8 @@ class Game:
     goal: str
     #: (view, what has just happened) to what a newcomer should know now. It names no keys.
     lesson: Callable[[Any, Sequence[Event]], str]
+    #: (view, names) to how luck has fallen so far. It uses only what a spectator knows.
+    luck: Callable[[Any, Sequence[str]], list[LuckSection]] = lambda view, names: []
     #: House rules, as `Rules.read` takes them, that keep a newcomer's first game short.
     first_game: Mapping[str, object] = field(default_factory=dict, hash=False)
     #: (event, seat) to the move by that seat that the event tells of, if any. Review needs it.

@@ -52,7 +52,7 @@ class _Teller:
     def tell(self, number: int, step: Step, shown: Sequence[tuple[int, int]]) -> Iterator[str]:
         if step.leavers:
             self._playing, self._draw, self._shufflers = len(step.messages), 0, []
-            yield departure(number, step, self._names)
+            yield departure(number, step, self._referee.terms)
         for message in step.messages:
             yield self._line(message, messages.Drop if step.leavers else step.asked, number)
         if step.leavers or step.asked is messages.Key:
@@ -74,8 +74,9 @@ class _Teller:
         """What the log holds past its last whole step."""
         referee, names = self._referee, self._names
         number, blame = len(referee.steps), referee.blame
+        cheat = blame and referee.terms.identify(blame.seat)
         if blame and not blame.evidence:
-            yield f"  FAILED: these cards prove that {names[blame.seat]} {blame.reason}."
+            yield f"  FAILED: these cards prove that {cheat} {blame.reason}."
         elif not referee.finished:
             asked = referee.request.body
             yield f"Step {number}, never completed: {subject(asked, referee.dealer.state.need)}"
@@ -84,7 +85,7 @@ class _Teller:
                 leavers = listed([names[leaver] for leaver in drop.leavers])
                 yield f"  {names[seat]} signs a drop of {leavers}, which never took effect."
             if blame and blame.evidence:
-                yield f"  FAILED: {names[blame.seat]} {blame.reason}."
+                yield f"  FAILED: {cheat} {blame.reason}."
                 name = _short(blame.evidence.id)
                 yield f"  It is the record's last message, {name}, signed for step {blame.step}."
             else:
@@ -110,7 +111,7 @@ class _Teller:
                 cards = f"Card {first}" if first == last else f"Cards {first} to {last}"
                 yield (
                     f"{cards} of deck {deck + 1} to {self._names[to]}, "
-                    "whose own share is not given: nobody else can look."
+                    "whose own share is not given: no other laptop can look."
                 )
 
     def _turned(self, name: int, face: int) -> str:

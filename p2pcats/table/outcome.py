@@ -5,9 +5,11 @@ from typing import Any, Literal, Self
 
 from p2pcats.games.needs import Draw, Need, Random, Show, Shuffle
 from p2pcats.table import messages
+from p2pcats.table.conflict import Conflict
 from p2pcats.table.dealer import ProofCounts
 from p2pcats.table.messages import Body
 from p2pcats.table.referee import Referee, Step
+from p2pcats.table.terms import Terms, fingerprint
 from p2pcats.text import counted, listed
 
 _CHANCES = {
@@ -40,18 +42,30 @@ def subject(asked: type[Body], need: Need | None) -> str:
     return "the signing of the result"
 
 
-def departure(number: int, step: Step, names: tuple[str, ...]) -> str:
-    leavers = listed([names[seat] for seat in step.leavers])
-    stayers = listed([names[message.seat] for message in step.messages])
+def departure(number: int, step: Step, terms: Terms) -> str:
+    leavers = listed([terms.names[seat] for seat in step.leavers])
+    stayers = listed([terms.names[message.seat] for message in step.messages])
     if step.asked is messages.Result:
         return (
             f"{stayers} closed the finished game without {leavers}'s signature. Its scores stand."
         )
+    # Whoever speaks last in such a step learns its result first. The log forgets who had spoken.
     seen = step.asked in (messages.Chance, messages.Shares, messages.Reveal)
+    alone = len({terms.players[message.seat].link for message in step.messages}) == 1
     return (
         f"{stayers} dropped {leavers} at step {number}, which is not cheating. That cancelled "
-        f"{subject(step.asked, step.need)}{f', whose result {leavers} may have seen,' * seen} "
-        "and the rest of that round."
+        f"{subject(step.asked, step.need)}{', whose result any player may have seen,' * seen} "
+        "and any round in progress."
+        + " Those who stayed were all on one laptop, so that laptop decided it alone."
+        * alone
+    )
+
+
+def two_stories(terms: Terms, conflict: Conflict) -> str:
+    """What to tell people of a conflict that the referee could no longer act on."""
+    return (
+        f"{terms.identify(conflict.seat)} cheated: that key {conflict.reason}. Another laptop may "
+        "hold a different game from this one. `p2pcats verify` on both records checks that."
     )
 
 
@@ -68,17 +82,20 @@ class Outcome:
     tally: ProofCounts
     #: A sentence for each drop.
     departures: tuple[str, ...]
+    #: For a cheat: the name, the seat and the key's fingerprint.
     culprit: str | None = None
-    #: For a cheat, where and how. For an unfinished game, what it lacks.
+    culprit_seat: int | None = None
+    culprit_key: str | None = None
+    #: For a cheat, who (by seat and key), where and how. For an unfinished game, what it lacks.
     reason: str | None = None
 
     @classmethod
     def of(cls, referee: Referee) -> Self:
-        state, names = referee.dealer.state, referee.terms.names
+        state, terms, names = referee.dealer.state, referee.terms, referee.terms.names
         outcome = cls(
             "fair",
-            referee.terms.game.name,
-            referee.terms.game.title,
+            terms.game.name,
+            terms.game.title,
             names,
             state.scores(),
             tuple(names[seat] for seat in state.winners()),
@@ -86,19 +103,18 @@ class Outcome:
             referee.digest.hex(),
             replace(referee.dealer.tally),
             tuple(
-                departure(n, step, names) for n, step in enumerate(referee.steps) if step.leavers
+                departure(n, step, terms) for n, step in enumerate(referee.steps) if step.leavers
             ),
         )
         now = subject(referee.request.body, state.need)
         if blame := referee.blame:
             for step in referee.steps[blame.step : blame.step + 1]:
                 now = subject(step.asked, step.need)
-            culprit = names[blame.seat]
-            reason = f"{culprit} {blame.reason}."
+            reason = f"{terms.identify(blame.seat)} {blame.reason}."
             # A drop carries the number of its epoch's first step, whenever it was signed.
             if not (blame.evidence and blame.evidence.kind == messages.Drop.kind):
                 reason = f"At step {blame.step}, {now}, {reason}"
-            return replace(outcome, verdict="cheated", winners=(), culprit=culprit, reason=reason)
+            return outcome.blaming(terms, blame.seat, reason)
         if not referee.finished:
             missing = listed([names[seat] for seat in referee.awaited()])
             reason = (
@@ -107,11 +123,21 @@ class Outcome:
             return replace(outcome, verdict="unfinished", reason=reason)
         return outcome
 
+    def blaming(self, terms: Terms, seat: int, reason: str) -> Self:
+        return replace(
+            self,
+            verdict="cheated",
+            winners=(),
+            culprit=terms.names[seat],
+            culprit_seat=seat,
+            culprit_key=fingerprint(terms.players[seat].key),
+            reason=reason,
+        )
+
     def as_json(self) -> dict[str, Any]:
         fields = ["game", "players", "scores", "winners", "dropped", "digest", "verdict"]
-        return {name: getattr(self, name) for name in fields} | {
-            name: value for name in ("culprit", "reason") if (value := getattr(self, name))
-        }
+        fields += ["culprit", "culprit_seat", "culprit_key", "reason"]
+        return {name: value for name in fields if (value := getattr(self, name)) is not None}
 
     def standings(self) -> list[str]:
         """The scores and the winners, in sentences."""
@@ -130,10 +156,22 @@ class Outcome:
 def proved(tally: ProofCounts) -> list[str]:
     """What the log proves, in sentences."""
     claims = [
-        (tally.shuffles, "shuffle", "every player shuffled every deck, and no card changed"),
-        (tally.hidden, "hidden draw", "the next card each time, for its holder's eyes only"),
+        (
+            tally.shuffles,
+            "shuffle",
+            "every player shuffled each deck they used, and no card changed",
+        ),
+        (
+            tally.hidden,
+            "hidden draw",
+            "the next card each time, for its holder's laptop alone",
+        ),
         (tally.shown, "shown card", "each was the very card that had been dealt"),
-        (tally.draws, "random draw", "nobody could steer a lot, roll, ball or tile"),
+        (
+            tally.draws,
+            "random draw",
+            "pure chance, if even one laptop was honest",
+        ),
         (tally.committed, "committed play", "none was changed after another was seen"),
         (tally.moves, "move", "each was legal and in turn, and the scores follow from them"),
     ]

@@ -8,10 +8,12 @@ from p2pcats.fair.cards import write_deck
 from p2pcats.fair.mixing import apply_mix, choose_mix
 from p2pcats.table import messages
 from p2pcats.table.messages import Message, Payload
+from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import read_record, write_record
-from p2pcats.table.repair import Sync, status_of
+from p2pcats.table.repair import Peer, Sync, status_of
 from p2pcats.table.seat import Seat
+from p2pcats.table.terms import fingerprint
 from p2pcats.table.wire import pack, unpack
 from tests.protocol.agreement import as_verified, verify
 from tests.tables import NAMES, Table, link
@@ -56,6 +58,9 @@ def assert_named(table, reason, cheat=CHEAT):
     for node in honest(table, cheat):
         outcome = recorded(node.referee)
         assert (outcome.verdict, outcome.culprit) == ("cheated", NAMES[cheat])
+        key = fingerprint(table.terms.players[cheat].key)
+        assert (outcome.culprit_seat, outcome.culprit_key) == (cheat, key)
+        assert f"{NAMES[cheat]} (seat {cheat + 1}, key {key})" in outcome.reason
         assert reason in outcome.reason
         assert outcome.winners == ()
 
@@ -93,6 +98,16 @@ def paused(game, body, players=3, **options):
 
 def seat_of(table, number):
     return table.nodes[number].seats[number]
+
+
+def restarted(table, number, **how):
+    """Replace a node with one that knows only its disk and its seats' secrets."""
+    old, disk = table.nodes[number], table.disks[number]
+    seats = [Seat(seat.number, seat.identity, seat._secret) for seat in old.seats.values()]
+    node = table.nodes[number] = Node(table.terms, seats, disk.extend)
+    node.restore(list(disk), **how)
+    node.peers = {key: Peer() for key in old.peers}
+    return node
 
 
 def resigned(seat, message, /, **changes):

@@ -86,7 +86,7 @@ def test_a_majority_cannot_erase_rounds_from_its_victims_log():
     outcome = recorded(table.nodes[2].referee)
     assert (outcome.culprit, outcome.dropped) == ("Bo", ())
     assert outcome.reason == (
-        "Bo signed a 'drop' message that was refused: "
+        f"{table.terms.identify(CHEAT)} signed a 'drop' message that was refused: "
         "it leaves out steps that the same key had built on."
     )
 

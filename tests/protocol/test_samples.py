@@ -18,7 +18,9 @@ EXPECTED = json.loads((PROTOCOL / "samples/expected.json").read_bytes())
 def test_a_sample_keeps_its_verdict_and_is_written_back_the_same(name):
     record = (PROTOCOL / "samples" / name).read_bytes()
     with remembered_proofs():
-        assert agreed_verdict(record) == EXPECTED[name]
+        verdict = agreed_verdict(record)
+        # Later releases may add fields.
+        assert {field: verdict[field] for field in EXPECTED[name]} == EXPECTED[name]
         if EXPECTED[name]["verdict"] != "damaged":
             assert write_record(read_record(record)) == record
 

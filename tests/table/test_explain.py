@@ -77,20 +77,20 @@ def test_a_played_card_is_told_with_its_face():
 @pytest.mark.parametrize(
     ("name", "ending"),
     [
-        ("cheated-shuffle", "FAILED: Bo signed a 'shuffle' message that was refused: the shuffle"),
-        ("cheated-twice", "FAILED: Bo signed a 'random' message that was refused: it differs"),
-        ("cheated-withheld", "FAILED: these cards prove that Bo held a Purrfect Hand in round 1"),
+        ("cheated-shuffle", "FAILED: BO signed a 'shuffle' message that was refused: the shuffle"),
+        ("cheated-twice", "FAILED: BO signed a 'random' message that was refused: it differs"),
+        ("cheated-withheld", "FAILED: these cards prove that BO held a Purrfect Hand in round 1"),
         ("happy-unfinished", "Nothing from Bo is here"),
     ],
 )
 def test_it_ends_at_the_check_that_failed_or_the_message_that_is_missing(name, ending):
     _, text, steps = told(name)
-    assert ending in steps[-1]
+    assert ending in re.sub(r"Bo \(seat 2, key [-\w]{24}\)", "BO", steps[-1])
     assert text.count("FAILED") == name.startswith("cheated")
 
 
-def test_a_drop_says_what_the_leaver_may_have_seen():
-    assert "chosen cards, whose result Cy may have seen" in told("happy-dropped")[1]
+def test_a_drop_says_what_any_player_may_have_seen():
+    assert "chosen cards, whose result any player may have seen" in told("happy-dropped")[1]
 
 
 def test_a_drop_that_never_took_effect_is_told():

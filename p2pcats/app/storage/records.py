@@ -1,27 +1,29 @@
 """Records on disk: keeping them, verifying them, and going through them again."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from p2pcats.app.snapshots import Moment
+from p2pcats.app.storage import friends
 from p2pcats.app.storage.files import Stored, load, read_up_to, store, write_whole
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.journal import JournalHeader
 from p2pcats.errors import Problem
-from p2pcats.fair import SigningKey
 from p2pcats.games import View
+from p2pcats.games.luck import LuckSection
 from p2pcats.games.state import State
 from p2pcats.progress import OnProgress, ignore_progress
+from p2pcats.table.comparison import Comparison, compare
 from p2pcats.table.explain import explain
 from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import MAX_RECORD, Damaged, read_record, write_record
 from p2pcats.table.referee import Referee
 from p2pcats.table.seat import knowing
-from p2pcats.table.terms import Terms, fingerprint
+from p2pcats.table.terms import BadTerms, Terms, check_names, fingerprint
 from p2pcats.text import clean, listed
 
 __all__ = ["Damaged", "Replay", "Verified", "keep_record", "latest_record"]
@@ -69,6 +71,7 @@ class Signer:
     fingerprint: str
     #: Whether this machine holds the key.
     mine: bool
+    status: friends.Status
 
 
 class Verified:
@@ -78,17 +81,34 @@ class Verified:
         self, home: DataFolder, path: Path, on_progress: OnProgress = ignore_progress
     ) -> None:
         self._referee = referee = read_record(read_up_to(path, MAX_RECORD), on_progress=on_progress)
+        terms = referee.terms
         self.outcome = Outcome.of(referee)
-        mine = {SigningKey(seed).public for seed in home.identities()}
+        keys = [player.key for player in terms.players]
+        seats = friends.look_up(home, terms.names, keys)
         self.signers = [
-            Signer(name, fingerprint(player.key), player.key in mine)
-            for name, player in zip(referee.terms.names, referee.terms.players, strict=True)
+            Signer(name, fingerprint(key), seat.status == "mine", seat.status)
+            for name, key, seat in zip(terms.names, keys, seats, strict=True)
         ]
-        self.house_rules = referee.terms.rules.changes(len(self.signers))
+        self.house_rules = terms.rules.changes(len(self.signers))
         self.signatures = sum(1 for _ in referee.since(0))
+        #: Sentences on what could mislead a reader of this record.
+        self.warnings = [seat.sentence for seat in seats if seat.status == "changed"]
+        try:
+            check_names(terms.players)
+        except BadTerms as problem:
+            self.warnings.append(f"Warning: {problem}. Go by the seats and the keys.")
+        self.one_laptop = len({player.link for player in terms.players}) == 1
 
     def explanation(self) -> Iterator[str]:
         return explain(self._referee)
+
+    def luck(self) -> list[LuckSection]:
+        terms = self._referee.terms
+        return terms.game.luck(terms.game.view(self._referee.dealer.state, None), terms.names)
+
+    @staticmethod
+    def compare(records: Mapping[str, "Verified"]) -> Comparison:
+        return compare({name: verified._referee for name, verified in records.items()})
 
 
 class Replay:

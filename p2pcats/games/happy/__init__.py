@@ -1,7 +1,7 @@
 """Happy Cats, for 2 to 4 players. The highest score wins."""
 
 from p2pcats.games.game import Game
-from p2pcats.games.happy import guide, words
+from p2pcats.games.happy import guide, luck, words
 from p2pcats.games.happy.box import COLOURS, card_name
 from p2pcats.games.happy.encoding import encode
 from p2pcats.games.happy.moves import (
@@ -67,6 +67,7 @@ GAME = Game(
     pitch="outbid the other cats for balls of your secret colour",
     goal="Bid with your cards for balls: your secret colour counts double, and most points wins.",
     lesson=guide.lesson,
+    luck=luck.luck,
     move_in=move_in,
     replay=REPLAY,
     encode=encode,

@@ -1,7 +1,7 @@
 """Cat Ass Trophy, for 2 to 5 players. The lowest total wins."""
 
 from p2pcats.games.game import Game
-from p2pcats.games.trophy import guide, words
+from p2pcats.games.trophy import guide, luck, words
 from p2pcats.games.trophy.cards import BY_FACE, COLOURS, DECK, Card, score
 from p2pcats.games.trophy.encoding import encode
 from p2pcats.games.trophy.moves import MOVES, Dealt, Declare, Knock, Moved, Scored, Swap, move_in
@@ -41,6 +41,7 @@ GAME = Game(
     pitch="swap your way to the cheapest hand",
     goal="Swap cards to make your hand cheap: each different number costs once, and lowest wins.",
     lesson=guide.lesson,
+    luck=luck.luck,
     move_in=move_in,
     first_game={"rounds": 1},
     replay=REPLAY,

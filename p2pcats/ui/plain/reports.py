@@ -1,7 +1,7 @@
 """Results, verdicts and replays as lines of text, or as data."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,15 @@ import msgspec
 
 from p2pcats.app.old.snapshots import Outcome, proved
 from p2pcats.app.storage.records import Damaged, Replay, Verified
+from p2pcats.games.luck import LuckSection
 from p2pcats.text import counted, listed
+
+_KEY_MARKS = {
+    "mine": " (on this machine)",
+    "known": " (a known key: it has played with this machine)",
+    "changed": " (NOT the key that this machine knows by that name)",
+    "new": "",
+}
 
 
 def result(outcome: Outcome, record: Path | None, *, resumable: bool) -> Iterator[str]:
@@ -24,8 +32,8 @@ def result(outcome: Outcome, record: Path | None, *, resumable: bool) -> Iterato
         yield f"The record is in {record}. `p2pcats verify` checks it."
 
 
-def verdict(verified: Verified) -> Iterator[str]:
-    outcome = verified.outcome
+def verdict(verified: Verified, outcome: Outcome) -> Iterator[str]:
+    """`outcome` is the record's own, or what it proves together with others."""
     yield {
         "fair": f"FAIR. This game of {outcome.title} was played by the rules, from start to end.",
         "cheated": f"CHEATED. {outcome.culprit} cheated in this game of {outcome.title}.",
@@ -33,6 +41,7 @@ def verdict(verified: Verified) -> Iterator[str]:
     }[outcome.verdict]
     if outcome.reason:
         yield outcome.reason
+    yield from verified.warnings
     if verified.house_rules:
         yield f"House rules: {'; '.join(verified.house_rules)}."
     yield from outcome.departures
@@ -42,11 +51,21 @@ def verdict(verified: Verified) -> Iterator[str]:
     yield "Checked:"
     yield f"  {counted(verified.signatures, 'signature')}: each made by its player's key."
     yield from (f"  {line}" for line in proved(outcome.tally))
+    if verified.one_laptop:
+        yield "One laptop held every seat, so this game is only as fair as that laptop was."
     yield ""
     yield "Keys (a name proves nothing, so compare these with the players' own):"
-    for signer in verified.signers:
-        yield f"  {signer.fingerprint}  {signer.name}{' (on this machine)' * signer.mine}"
+    for seat, signer in enumerate(verified.signers, 1):
+        yield f"  Seat {seat}  {signer.fingerprint}  {signer.name}{_KEY_MARKS[signer.status]}"
     yield f"Digest: {outcome.digest}"
+
+
+def luck(sections: Sequence[LuckSection]) -> Iterator[str]:
+    for section in sections:
+        yield f"{section.title}:"
+        yield from (f"  {line}" for line in section.lines)
+    if not sections:
+        yield "There is nothing to say about luck until some of it has been shown to everyone."
 
 
 def damaged(damage: Damaged) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections import namedtuple
 
 from .encoding import binary, count, decode, digest, fields, list_of, mapping, optional, text
 from .happy import Happy
-from .primitives import H, Invalid, holds, points, require
+from .primitives import H, Invalid, fingerprint, holds, points, require
 from .steps import Dealer
 from .trophy import Trophy, Withheld
 
@@ -166,7 +166,12 @@ def verify(record):
         "dropped": [name for seat, name in enumerate(names) if scores[seat] is None],
         "digest": referee.heads[-2 if referee.finished else -1].hex(),
         "verdict": "cheated" if cheated else "fair" if referee.finished else "unfinished",
-    } | ({"culprit": names[referee.culprit]} if cheated else {})
+    } | (_accusation(referee, referee.culprit) if cheated else {})
+
+
+def _accusation(referee, seat):
+    key = fingerprint(referee.keys[seat])
+    return {"culprit": referee.names[seat], "culprit_seat": seat, "culprit_key": key}
 
 
 def _read(record):
