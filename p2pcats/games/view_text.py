@@ -43,7 +43,7 @@ def to_builtins(value: Any) -> Any:
 def view_to_text(view: "View[Any]") -> str:
     """A line for each attribute that has a value, under the name that a bot reads it by."""
     who = "a spectator" if view.seat is None else f"seat {view.seat}"
-    events = counted(len(view.history), "event")
+    events = counted(len(view.events), "event")
     lines = [f"{view.game} for {view.players}, seen by {who} after {events}"]
     for name in _attributes(type(view)):
         value = getattr(view, name)
@@ -79,4 +79,5 @@ def _attributes(kind: type) -> list[str]:
         for name, member in vars(owner).items()
         if isinstance(member, property | cached_property) and not name.startswith("_")
     )
-    return [*(name for name in names if name not in ("players", "history")), "picked", "history"]
+    elsewhere = ("players", "history", "events")  # `events` is the history again
+    return [*(name for name in names if name not in elsewhere), "picked", "history"]

@@ -113,11 +113,11 @@ def test_a_view_comes_back_after_a_drop_at_any_shuffle_draw_or_showing(name):
 
 
 def test_views_saved_in_format_1_still_open():
-    """Never regenerate this file."""
+    """Never regenerate this file. A new key is one that every later release must write too."""
     lines = SAVED.read_text().splitlines()
     assert len(lines) == 4
     for line in lines:
-        assert json.loads(line).items() <= json.loads(View.from_json(line).to_json()).items()
+        assert json.loads(View.from_json(line).to_json()) == json.loads(line)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -53,8 +53,8 @@ class _SpielTable:
         return _SpielTable(self.match.copy(rng), rng, self.story, self.told)
 
     def history(self, view: View[Any]) -> str:
-        self.story += "".join([f"{event}\n" for event in view.history[self.told :]])
-        self.told = len(view.history)
+        self.story += "".join([f"{event}\n" for event in view.events[self.told :]])
+        self.told = len(view.events)
         return self.story
 
 
@@ -104,7 +104,7 @@ class _SpielState(pyspiel.State):  # type: ignore[misc]
         if self.table:
             view, rng = self.table.match.view(player), random.Random(sampler())
             state.table = _SpielTable(
-                view.sample(rng), rng, self.table.history(view), len(view.history)
+                view.sample(rng), rng, self.table.history(view), len(view.events)
             )
         return state
 
