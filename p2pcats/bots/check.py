@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
-from p2pcats.bots.arena.plan import Entrant, Plan
+from p2pcats.bots.arena.entrants import Entrant
+from p2pcats.bots.arena.plan import Plan
 from p2pcats.bots.arena.runner import Runner
 from p2pcats.bots.faults import Fault
 from p2pcats.games import GAMES
@@ -39,9 +40,11 @@ def trials(
             trial, began = Trial(plan), monotonic()
             with Runner(plan, log, debug) as runner:
                 while not trial.fault and trial.games < (games or _GAMES):
-                    [outcome] = runner.play(range(trial.games, trial.games + 1))
                     trial.games += 1
-                    trial.fault = next(seat.first_fault for seat in outcome.seats if seat.bot == 0)
+                    fixture = plan.fixture(trial.games)
+                    [result] = runner.play([fixture])
+                    own = (f for f in result.saved.faults if fixture.lineup[f.seat] == 0)
+                    trial.fault = next((Fault(f.summary, f.detail) for f in own), None)
                     if games is None and monotonic() - began > _SECONDS:
                         break
             yield trial

@@ -1,38 +1,35 @@
 """`p2pcats arena`."""
 
 import json
-import secrets
-import sys
-from contextlib import closing
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from p2pcats.app.storage.folder import DataFolder, load_rules
 from p2pcats.bots.arena import parallel, plot, report
-from p2pcats.bots.arena.plan import Plan, enter
+from p2pcats.bots.arena.entrants import enter
+from p2pcats.bots.arena.plan import Fixture, Plan
 from p2pcats.bots.arena.runner import Runner
 from p2pcats.bots.arena.standings import Standings
-from p2pcats.cli import options
-from p2pcats.errors import Problem
+from p2pcats.bots.arena.story import Story
+from p2pcats.cli import bot_run, options
 from p2pcats.games import GAMES
-
-_COUNT = click.IntRange(1)
+from p2pcats.ui.plain import saved_games
 
 
 @click.command()
 @options.game
 @click.argument("specs", metavar="BOT BOT...", nargs=-1, required=True)
-@click.option("--games", type=_COUNT, metavar="N", help="Games to play; about 1000 if not given.")
+@click.option("--games", type=bot_run.COUNT, metavar="N", help="Games; about 1000 if not given.")
 @click.option("--seats", type=int, metavar="N", help="Seats at a table; one a bot if not given.")
-@click.option("--seed", type=int, metavar="S", help="Fixes the deals and each bot's self.rng.")
-@click.option(
-    "--jobs", type=click.IntRange(1, 1024), metavar="J", help="Processes; one a core by default."
-)
+@bot_run.seed
+@bot_run.jobs
 @click.option("--against", metavar="BOT", multiple=True, help="Each BOT meets this one instead.")
-@click.option("--show", type=_COUNT, metavar="N", help="Step through game N of this --seed.")
-@click.option("--plot", "picture", type=options.FILE, help="Draw the results: .png, .svg or .pdf.")
-@click.option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+@click.option("--show", type=bot_run.COUNT, metavar="N", help="Play game N of this --seed again.")
+@bot_run.out
+@bot_run.plot
+@bot_run.cluster
 @options.rules
 @options.move_time
 @options.debug
@@ -46,6 +43,7 @@ def arena(
     jobs: int | None,
     against: tuple[str, ...],
     show: int | None,
+    out: Path | None,
     picture: Path | None,
     cluster: str | None,
     rules: Path | None,
@@ -53,13 +51,19 @@ def arena(
     debug: bool,
     as_json: bool,
 ) -> None:
-    """Measure bots on the same deals, with seats rotated.
+    """Measure your own bots on the same deals, with seats rotated.
 
-    A BOT is a name or a .py file, with options as in search:time=0.1. More bots than seats play
-    a league. With fewer, the last one fills the table.
+    A BOT is a name, a .py file or a folder, with options as in search:time=0.1. More bots than
+    seats play a league. With fewer, the last one fills the table.
+
+    The bots share a process, where one could read another's hand. For bots by different authors,
+    use `p2pcats tournament`.
     """
     if len(specs) + len(against) < 2:
         raise click.UsageError("Give at least two bots, such as: mine.py greedy")
+    if show and out:
+        exact = report.command_to_replay(out, show)
+        raise click.UsageError(f"--show plays a game again. For the one that was saved: {exact}")
     if show and (as_json or picture or cluster):
         raise click.UsageError("--show tells one game, so has no --json, --plot or --cluster.")
     if show and seed is None:
@@ -67,11 +71,10 @@ def arena(
     if debug and cluster:
         raise click.UsageError("--debug runs bots in this process, so has no --cluster.")
     if picture:
-        plot.check(picture)
+        plot.check(picture, out)
     if seats is None:
         seats = min(len(against) + 1 if against else len(specs), GAMES[game].players[-1])
-    if seed is None:
-        seed = secrets.randbelow(1_000_000)
+    seed = bot_run.choose_seed(seed, out, digits=6)
     home, house_rules = DataFolder.default(), load_rules(rules, game)
     log = home.logs / "arena.log"
     bots, opponents = (
@@ -81,70 +84,41 @@ def arena(
     plan = Plan(game, bots, seats, seed, house_rules, move_time, opponents)
     plan.check()
     if show:
-        _step_through(plan, show, log, debug)
+        _play_again(plan, show, log, debug)
         return
 
-    games = games or max(round(1000 / plan.games_per_deal), 1) * plan.games_per_deal
-    if games < plan.fewest_games:
-        raise Problem(f"it takes --games {plan.fewest_games} for every one of these bots to play")
-    if debug:
-        outcomes = parallel.in_process(plan, games, log)
-    elif cluster:
-        outcomes = parallel.on_cluster(plan, games, cluster)
-    else:
-        outcomes = parallel.on_cores(plan, games, jobs or parallel.cores(), log)
-    tally = _count(plan, games, outcomes, quiet=debug)
-    if tally.games:
-        click.echo(json.dumps(tally.as_json()) if as_json else "\n".join(report.results(tally)))
-    if faults := list(report.faults(tally, rules)):
-        where = [] if debug or cluster else [f"The log is {log}"]
-        click.echo("\n".join(["", *faults, *where]), err=True)
-    if picture and tally.games:
-        plot.draw(tally, picture)
-    if tally.games < games:
-        raise Problem(f"stopped after {tally.games} of {games} games")
+    def play(fixtures: Iterator[Fixture], count: int) -> parallel.Results:
+        if debug:
+            return parallel.on_this_thread(Runner(plan, log, debug), fixtures, count)
+        if cluster:
+            return parallel.on_cluster(Runner, plan, fixtures, count, cluster)
+        return parallel.on_cores(Runner(plan, log), fixtures, count, jobs or parallel.cores())
+
+    def tell(standings: Standings) -> None:
+        lines = [json.dumps(standings.as_json())] if as_json else report.results(standings)
+        click.echo("\n".join(lines))
+        if faults := list(report.faults(standings, rules, out)):
+            where = [] if debug or cluster else [f"The log is {log}"]
+            click.echo("\n".join(["", *faults, *where]), err=True)
+        if picture:
+            plot.draw(standings, picture)
+
+    run = bot_run.BotRun(games or plan.usual_games, out, play, show_progress=not debug)
+    run.complete(Standings(plan), tell, report.sheets)
 
 
-def _count(plan: Plan, games: int, outcomes: parallel.Outcomes, quiet: bool) -> Standings:
-    """Tally the games behind a progress bar. Ctrl-C keeps those already played."""
-    tally = Standings(plan)
-
-    def faults(_: object) -> str | None:
-        count = sum(standing.faults for standing in tally.standings)
-        return f"faults: {count}" if count else None
-
-    bar = click.progressbar(
-        outcomes,
-        length=games,
-        file=sys.stderr,
-        hidden=quiet or not sys.stderr.isatty(),
-        show_pos=True,
-        item_show_func=faults,
-        update_min_steps=games // 1000 + 1,
-    )
-    try:
-        with closing(outcomes), bar:
-            for outcome in bar:
-                tally.add(outcome)
-    except KeyboardInterrupt:
-        pass
-    tally.end_deal()
-    return tally
-
-
-def _step_through(plan: Plan, number: int, log: Path, debug: bool) -> None:
+def _play_again(plan: Plan, number: int, log: Path, debug: bool) -> None:
+    # Playing it twice finds most bots that no seed fixes. A debugger would stop in both games.
     with Runner(plan, log, debug) as runner:
-        [outcome] = runner.play(range(number - 1, number), scripted=True)
-    click.echo(f"Game {number} of seed {plan.seed}.")
-    stepping = sys.stdin.isatty() and sys.stdout.isatty()
-    if stepping:
-        click.echo("Any key shows the next move, and 'a' all the rest.")
-    *moves, ending = report.steps(plan, number - 1, outcome)
-    for paragraph in moves:
-        click.echo(paragraph)
-        stepping = stepping and click.getchar() != "a"
-    click.echo(ending)
-    for seat in outcome.seats:
-        if fault := seat.first_fault:
-            name = plan.entrants[seat.bot].about.name
-            click.echo(f"\nFirst fault: {name} {fault.summary}\n{fault.detail}".rstrip())
+        games = [result.saved for result in runner.play([plan.fixture(number)] * (2 - debug))]
+    click.echo(
+        f"Game {number} of seed {plan.seed}, played again. Only --out keeps games as played."
+    )
+    saved_games.step_through(Story(games[0]))
+    if games[0].moves != games[-1].moves:
+        click.echo(
+            "\nWarning: this game went differently when it was played a second time, so it may not "
+            "be the one that was counted. A bot reads the clock, remembers other games or has "
+            "randomness of its own. Run the arena with --out DIR, and then `p2pcats replay DIR`.",
+            err=True,
+        )

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from p2pcats.app.storage.folder import DataFolder
-from p2pcats.bots.arena.plan import enter
+from p2pcats.bots.arena.entrants import enter
 from p2pcats.bots.arena.report import command_to_show
 from p2pcats.bots.check import trials
 from p2pcats.bots.faults import Fault

@@ -59,6 +59,13 @@ def view_to_text(view: "View[Any]") -> str:
     return "\n".join(lines)
 
 
+def secrets_to_text(view: "View[Any]", public: "View[Any]") -> str:
+    """On one line, what a seat knows and a spectator does not."""
+    names = (n for n in _attributes(type(view)) if n not in ("legal_moves", "unseen", "history"))
+    secret = [name for name in names if getattr(view, name) != getattr(public, name)]
+    return "; ".join(f"{name} {_words(getattr(view, name))}" for name in secret) or "nothing"
+
+
 def _words(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{count} {key}" for key, count in value.items() if count) or "-"

@@ -7,7 +7,8 @@ from collections import Counter
 
 import pytest
 
-from p2pcats.bots.arena.plan import Plan, enter
+from p2pcats.bots.arena.entrants import enter
+from p2pcats.bots.arena.plan import Plan
 from p2pcats.games import GAMES
 
 P2PCATS = [sys.executable, "-m", "p2pcats"]
@@ -35,19 +36,21 @@ def plan(author, bots, seats, against=0):
 @pytest.mark.parametrize(("bots", "seats"), [(2, 2), (5, 5), (4, 2), (5, 3)])
 def test_every_bot_holds_every_hand_of_a_deal_equally_often(author, bots, seats):
     schedule = plan(author, bots, seats)
-    deal = range(schedule.games_per_deal, 2 * schedule.games_per_deal)
+    deal = [
+        schedule.fixture(schedule.games_per_deal + n + 1) for n in range(schedule.games_per_deal)
+    ]
     held = Counter(
-        (bot, schedule.match(number).view(seat).hand)
-        for number in deal
-        for seat, bot in enumerate(schedule.lineup(number))
+        (bot, schedule.match(fixture).view(seat).hand)
+        for fixture in deal
+        for seat, bot in enumerate(fixture.lineup)
     )
     assert len(held) == bots * seats
     assert len(set(held.values())) == 1
-    assert schedule.match(0).view(0) != schedule.match(deal[0]).view(0)
+    assert schedule.match(schedule.fixture(1)).view(0) != schedule.match(deal[0]).view(0)
 
 
 def test_the_last_bot_fills_the_table(author):
-    assert sorted(plan(author, 2, 4).lineup(0)) == [0, 1, 1, 1]
+    assert sorted(plan(author, 2, 4).fixture(1).lineup) == [0, 1, 1, 1]
 
 
 def test_the_json_counts_games_exactly_and_splits_shared_wins(author):
@@ -172,7 +175,7 @@ def test_house_rules_reach_the_bots(author):
         ("happy greedy search:time=soon", 1, "time must be a number"),
         ("happy greedy random --plot out.txt", 1, ".png, .svg or .pdf"),
         ("happy greedy random --plot absent/out.png", 1, "not a folder"),
-        ("happy greedy random random --seats 2 --games 2", 1, "--games 3"),
+        ("happy greedy random random --seats 2 --games 1", 1, "--games 2"),
         ("happy greedy --against random --against random --seats 2", 1, "no room"),
         ("happy greedy random --cluster nonsense://", 1, "Dask cluster at nonsense:// failed"),
     ],

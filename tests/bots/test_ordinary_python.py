@@ -159,7 +159,7 @@ def test_a_pickle_from_the_first_release_still_opens(author):
 @pytest.mark.parametrize("flags", ["", "frozen=True", "frozen=True, slots=True, kw_only=True"])
 def test_a_bot_can_be_a_dataclass(author, flags):
     write("tabby.py", decorator=f"@dataclass({flags})")
-    bot = make_bot(config("tabby.py:depth=2"), "seed", 3)
+    bot = make_bot(config("tabby.py:depth=2"), random.Random("seed"), 3)
     assert (repr(bot.depth), bot.move_time) == ("2.0", 3)
     assert bot.rng.random() == random.Random("seed").random()
 

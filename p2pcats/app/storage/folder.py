@@ -1,7 +1,6 @@
 """The data folder."""
 
 import hashlib
-import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
+from p2pcats import paths
 from p2pcats.app.storage.files import Stored, load, read_up_to, store
 from p2pcats.games import GAMES
 from p2pcats.games.rules import BadRules, Rules
@@ -32,15 +32,11 @@ class DataFolder:
 
     @classmethod
     def default(cls) -> Self:
-        if chosen := os.environ.get("P2PCATS_HOME"):
-            return cls(Path(chosen).expanduser().absolute())
-        import platformdirs
-
-        return cls(platformdirs.user_data_path("p2pcats", appauthor=False))
+        return cls(paths.data_folder())
 
     @property
     def plugins(self) -> Path:
-        return self.path / "plugins"
+        return self.path / paths.PLUGINS
 
     @property
     def logs(self) -> Path:

@@ -1,30 +1,43 @@
-"""Shares the games among this machine's cores or a Dask cluster, and yields outcomes in order."""
+"""Shares the games among this machine's cores or a Dask cluster, and yields results in order."""
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import closing
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from queue import LifoQueue
 from time import perf_counter
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, Protocol, TypeAlias
 
-from p2pcats.bots.arena.plan import Plan
-from p2pcats.bots.arena.play import GameResult
-from p2pcats.bots.arena.runner import Runner
+from p2pcats.bots.arena.game_loop import GameResult
+from p2pcats.bots.arena.plan import Fixture, Plan
+from p2pcats.bots.process.waiting import result_of
 from p2pcats.errors import Problem
 from p2pcats.text import clean
 
-Outcomes: TypeAlias = Generator[GameResult, None, None]
-#: Outcomes, and the seconds that they took.
+Results: TypeAlias = Generator[GameResult, None, None]
+#: Results, and the seconds that they took.
 _Batch: TypeAlias = tuple[list[GameResult], float]
 
-_LOCAL_BATCH_SECONDS = 0.3
-# Longer, because each of these batches starts a process.
-_CLUSTER_BATCH_SECONDS = 5.0
 _MAX_BATCH = 2000
+# A slow game holds up those after it once each job is this many games, or three batches, ahead.
+_GAMES_AHEAD = 32
+
+
+class GameRunner(Protocol):
+    """Plays a plan's games for any number of threads. `close` frees them all."""
+
+    local_batch_seconds: ClassVar[float]
+    #: Longer, because each of these batches starts its own processes.
+    cluster_batch_seconds: ClassVar[float]
+
+    def __init__(self, plan: Any, log: Path) -> None: ...
+
+    def play(self, fixtures: Sequence[Fixture]) -> list[GameResult]: ...
+
+    def close(self) -> None: ...
 
 
 def cores() -> int:
@@ -32,30 +45,22 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def in_process(plan: Plan, games: int, log: Path) -> Outcomes:
-    runner = Runner(plan, log, debug=True)
-    for number in range(games):
-        yield from runner.play(range(number, number + 1))
+def on_this_thread(runner: GameRunner, fixtures: Iterator[Fixture], games: int) -> Results:
+    with closing(runner):
+        for fixture in islice(fixtures, games):
+            yield from runner.play([fixture])
 
 
-def on_cores(plan: Plan, games: int, jobs: int, log: Path) -> Outcomes:
-    idle: LifoQueue[Runner] = LifoQueue()
-
-    def play(numbers: range) -> _Batch:
-        runner = idle.get()
-        try:
-            return _timed(runner, numbers)
-        finally:
-            idle.put(runner)
-
-    # The runners close first, which frees the threads that the pool then waits for.
-    with ThreadPoolExecutor(jobs) as threads, ExitStack() as runners:
-        for _ in range(jobs):
-            idle.put(runners.enter_context(Runner(plan, log)))
-        yield from _in_order(lambda ns: threads.submit(play, ns), games, jobs, _LOCAL_BATCH_SECONDS)
+def on_cores(runner: GameRunner, fixtures: Iterator[Fixture], games: int, jobs: int) -> Results:
+    # The runner closes first, which frees the threads that the pool then waits for.
+    with ThreadPoolExecutor(jobs) as threads, closing(runner):
+        submit = partial(threads.submit, partial(_timed, runner))
+        yield from _in_order(submit, fixtures, games, jobs, runner.local_batch_seconds)
 
 
-def on_cluster(plan: Plan, games: int, address: str) -> Outcomes:
+def on_cluster(
+    kind: type[GameRunner], plan: Plan, fixtures: Iterator[Fixture], games: int, address: str
+) -> Results:
     try:
         import distributed
     except ImportError:
@@ -66,8 +71,10 @@ def on_cluster(plan: Plan, games: int, address: str) -> Outcomes:
             threads = sum(client.nthreads().values())
             if not threads:
                 raise Problem(f"the Dask scheduler at {address} has no workers")
-            submit = partial(client.submit, _play_on_worker, plan, pure=False)
-            yield from _in_order(submit, games, threads, _CLUSTER_BATCH_SECONDS)
+            # The plan holds the bots' files, so it is sent once and not with each batch.
+            sent = client.scatter(plan, broadcast=True, hash=False)
+            submit = partial(client.submit, _play_on_worker, kind, sent, pure=False)
+            yield from _in_order(submit, fixtures, games, threads, kind.cluster_batch_seconds)
     except Problem:
         raise
     except Exception as error:  # Dask passes on whatever went wrong on any of its machines
@@ -77,29 +84,33 @@ def on_cluster(plan: Plan, games: int, address: str) -> Outcomes:
         ) from None
 
 
-def _play_on_worker(plan: Plan, numbers: range) -> _Batch:
+def _play_on_worker(kind: type[GameRunner], plan: Plan, fixtures: Sequence[Fixture]) -> _Batch:
     from distributed import get_worker
 
-    with Runner(plan, Path(get_worker().local_directory, "p2pcats-arena.log")) as runner:
-        return _timed(runner, numbers)
+    with closing(kind(plan, Path(get_worker().local_directory, "p2pcats-arena.log"))) as runner:
+        return _timed(runner, fixtures)
 
 
-def _timed(runner: Runner, numbers: range) -> _Batch:
+def _timed(runner: GameRunner, fixtures: Sequence[Fixture]) -> _Batch:
     began = perf_counter()
-    return runner.play(numbers), perf_counter() - began
+    return runner.play(fixtures), perf_counter() - began
 
 
 def _in_order(
-    submit: Callable[[range], "Future[_Batch]"], games: int, jobs: int, seconds: float
-) -> Outcomes:
+    submit: Callable[[list[Fixture]], "Future[_Batch]"],
+    fixtures: Iterator[Fixture],
+    games: int,
+    jobs: int,
+    seconds: float,
+) -> Results:
     """Keep a few batches of about `seconds` each in flight, so that memory stays flat."""
     pending: deque[Future[_Batch]] = deque()
-    start, size = 0, 1
-    while pending or start < games:
-        while start < games and len(pending) < 3 * jobs:
-            stop = start + min(size, (games - start - 1) // jobs + 1)
-            pending.append(submit(range(start, stop)))
-            start = stop
-        outcomes, took = pending.popleft().result()
-        size = max(1, min(int(len(outcomes) * seconds / max(took, 1e-3)), _MAX_BATCH))
-        yield from outcomes
+    size, ahead = 1, 3 if seconds else _GAMES_AHEAD
+    while pending or games:
+        while games and len(pending) < ahead * jobs:
+            batch = list(islice(fixtures, min(size, (games - 1) // jobs + 1)))
+            pending.append(submit(batch))
+            games -= len(batch)
+        results, took = result_of(pending.popleft())
+        size = max(1, min(int(len(results) * seconds / max(took, 1e-3)), _MAX_BATCH))
+        yield from results

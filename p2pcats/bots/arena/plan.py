@@ -1,60 +1,41 @@
-"""Who sits where in each game of a tournament."""
+"""What a run plays: who sits where in each game, and with which cards."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
-from math import comb
-from pathlib import Path
+from itertools import count, islice
+from math import ceil
+from typing import ClassVar
 
-from p2pcats.bots.debugging import prints_to_stderr
-from p2pcats.bots.faults import BadBot
-from p2pcats.bots.plugins.finder import find, probe
-from p2pcats.bots.plugins.loader import About, survey
-from p2pcats.bots.plugins.source import BUILT_IN
-from p2pcats.bots.process import client
-from p2pcats.bots.process.client import BotProcess, Lost
-from p2pcats.bots.process.driver import Answer, BotConfig, seated
-from p2pcats.bots.process.server import BotServer
+from msgspec import Struct
+
+from p2pcats.bots.arena import schedule
+from p2pcats.bots.arena.entrants import Entrant, unique_names
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Match
 from p2pcats.games.rules import Rules
 
-MAX_TABLES = 10_000
+MAX_BOTS = 200
 
 
-@dataclass(frozen=True)
-class Entrant:
-    spec: str
-    config: BotConfig
-    about: About
+class Fixture(Struct, frozen=True):
+    """One game that is to be played."""
 
-
-def enter(spec: str, plugins: Path, log: Path, move_time: float, debug: bool = False) -> Entrant:
-    """Find a bot and make one, so that a mistake is reported before any game is played."""
-    if debug:
-        with prints_to_stderr():
-            config, about = find(spec, plugins, survey)
-            seated(config, "", move_time, debug)
-        return Entrant(spec, config, about)
-    config, about = find(spec, plugins, lambda source: probe(source, client.LOAD_TIME, log))
-    if config.source is BUILT_IN and not config.options:
-        return Entrant(spec, config, about)
-    with BotProcess(log) as process:
-        try:
-            process.ask(Answer, client.LOAD_TIME, BotServer.seat, config, "", move_time)
-        except Lost as lost:
-            raise BadBot(f"{about.name} could not start: {lost}") from None
-    return Entrant(spec, config, about)
+    #: From 1.
+    number: int
+    #: By seat, the bot's place in the plan's `entrants`.
+    lineup: schedule.Lineup
+    #: The seeds for the cards and dice, and for the bots' own choices.
+    deal: str
+    luck: str
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Each deal is played at every table, once for each rotation of the seats.
+    """The arena's plan, in which every bot plays each deal from every seat."""
 
-    Games count from 0 here. Bots are named by their place in `entrants`.
-    """
+    command: ClassVar[str] = "arena"
 
     game: str
     bots: tuple[Entrant, ...]
@@ -71,51 +52,66 @@ class Plan:
             entrant.about.check(self.game, self.seats)
         if len(self.against) >= self.seats:
             raise Problem(f"{self.seats} seats have no room for {len(self.against)} opponents")
-        if not self.against and comb(len(self.bots), self.seats) > MAX_TABLES:
-            raise Problem(f"that league has over {MAX_TABLES:,} tables; use fewer bots or --seats")
+        if self.is_league and len(self.bots) > MAX_BOTS:
+            raise Problem(f"a league has at most {MAX_BOTS} bots, not {len(self.bots)}")
 
-    @property
+    @cached_property
     def entrants(self) -> tuple[Entrant, ...]:
         return self.bots + self.against
 
+    @cached_property
+    def names(self) -> list[str]:
+        return unique_names(self.entrants)
+
     @property
     def is_league(self) -> bool:
+        """Whether the bots take turns at the table and are ranked. A fault then forfeits a game."""
         return not self.against and len(self.bots) > self.seats
-
-    @cached_property
-    def tables(self) -> list[tuple[int, ...]]:
-        bots = range(len(self.bots))
-        if self.against:
-            opponents = range(len(self.bots), len(self.entrants))
-            return [self._filled([bot, *opponents]) for bot in bots]
-        return list(combinations(bots, self.seats)) or [self._filled(bots)]
 
     @property
     def games_per_deal(self) -> int:
-        return len(self.tables) * self.seats
+        return len(self.bots) if self.is_league else len(self._tables) * self.seats
+
+    @property
+    def usual_games(self) -> int:
+        return max(round(1000 / self.games_per_deal), 1) * self.games_per_deal
 
     @property
     def fewest_games(self) -> int:
         """How many it takes for every bot to have played."""
-        newest = len(self.bots) - 1
-        return next(n for n, table in enumerate(self.tables) if newest in table) * self.seats + 1
+        if self.is_league:
+            return ceil(len(self.bots) / self.seats)
+        return self.games_per_deal - self.seats + 1
 
-    def lineup(self, number: int) -> list[int]:
-        """By seat, the bot that plays there."""
-        deal, within = divmod(number, self.games_per_deal)
+    def fixtures(self) -> Iterator[Fixture]:
+        """The games in order, without end. They do not depend on how many will be played."""
+        if not self.is_league:
+            return map(self.fixture, count(1))
+        rng = random.Random(f"{self.seed} lineups")
+        return map(self._fixture, count(1), schedule.lineups(len(self.bots), self.seats, rng))
+
+    def fixture(self, number: int) -> Fixture:
+        if self.is_league:
+            return next(islice(self.fixtures(), number - 1, None))
+        deal, within = divmod(number - 1, self.games_per_deal)
         table, turn = divmod(within, self.seats)
         # Rotation keeps neighbours, who feed each other cards, so each deal also reorders them.
-        order = random.Random(f"{self.seed} order {deal}")
-        bots = sorted(self.tables[table], key=lambda _: order.random())
-        return bots[turn:] + bots[:turn]
+        bots = schedule.shuffled(self._tables[table], random.Random(f"{self.seed} order {deal}"))
+        return self._fixture(number, (*bots[turn:], *bots[:turn]))
 
-    def match(self, number: int) -> Match:
-        rng = random.Random(f"{self.seed} deal {number // self.games_per_deal}")
-        return GAMES[self.game].match(self.seats, rng, self.rules)
+    def match(self, fixture: Fixture) -> Match:
+        return GAMES[self.game].match(self.seats, random.Random(fixture.deal), self.rules)
 
-    def luck(self, number: int) -> str:
-        """The seed for the bots' own choices. Tables share it, so two versions differ less."""
-        return f"{self.seed} bots {number // self.games_per_deal} {number % self.seats}"
+    def _fixture(self, number: int, lineup: schedule.Lineup) -> Fixture:
+        deal = (number - 1) // self.games_per_deal
+        # Tables share their luck too, so that two versions of a bot differ less.
+        luck = f"{self.seed} bots {deal} {(number - 1) % self.seats}"
+        return Fixture(number, lineup, f"{self.seed} deal {deal}", luck)
 
-    def _filled(self, bots: Sequence[int]) -> tuple[int, ...]:
-        return (*bots, *[bots[-1]] * (self.seats - len(bots)))
+    @cached_property
+    def _tables(self) -> list[tuple[int, ...]]:
+        """Outside a league, the groups that play every deal."""
+        bots = range(len(self.bots))
+        opponents = range(len(self.bots), len(self.entrants))
+        groups: list[Sequence[int]] = [[bot, *opponents] for bot in bots] if opponents else [bots]
+        return [(*group, *[group[-1]] * (self.seats - len(group))) for group in groups]

@@ -24,7 +24,7 @@ Reply = TypeVar("Reply")
 #: Seconds for a process to start, import a plugin and make its bot.
 LOAD_TIME = 30.0
 MAX_LOG = 10_000_000
-_MAX_REPLY = 1_000_000
+_MAX_REPLY = 32_000_000  # the longest game that house rules allow, with a fault at every move
 _MAX_LAST_WORDS = 30_000
 _GRACE = 0.075
 # -P keeps the current directory off the import path.
@@ -107,6 +107,10 @@ class BotProcess:
         if isinstance(reply, Refusal):
             raise BadBot(printable(reply.text))
         return reply
+
+    @property
+    def closed(self) -> bool:
+        return self._closed.is_set()
 
     def close(self) -> None:
         """Kill the process and all that it started. A blocked `receive` raises `Lost`."""

@@ -15,8 +15,8 @@ from p2pcats.bots.plugins import spec
 from p2pcats.bots.plugins.loader import load
 from p2pcats.bots.plugins.scope import scope_of
 from p2pcats.bots.plugins.source import Source
-from p2pcats.games import Event, Move, View
-from p2pcats.games.history import History
+from p2pcats.bots.process.event_feed import EventFeed
+from p2pcats.games import Move, View
 from p2pcats.text import clean
 
 
@@ -39,12 +39,9 @@ class BotDriver:
 
     def __init__(self, config: BotConfig, seed: str, move_time: float, debug: bool = False) -> None:
         self._config = config
-        self._seed = seed
-        self._move_time = move_time
         self._debug = debug
         self._scope = scope_of(config.source)
-        self._bot: Bot | None = None
-        self._told: History[Event] | None = None  # None until `on_start`
+        self._feed = EventFeed(lambda: make_bot(config, random.Random(seed), move_time))
 
     def start(self) -> Answer:
         """Make the bot."""
@@ -68,51 +65,29 @@ class BotDriver:
         return Answer(fault=fault)
 
     def _start(self) -> Answer:
-        self._make()
+        self._feed.restart()
         return Answer()
 
     def _choose(self, view: View[Any]) -> Answer:
         legal = view.legal_moves
-        move = self._caught_up(view).choose(view)
+        move = self._feed.caught_up(view).choose(view)
         if isinstance(move, Move) and move in legal:
             return Answer(legal.index(move))
         shown = repr(move) if isinstance(move, Move) else reprlib.repr(move)
         return Answer(fault=Fault(f"returned {clean(shown, 80)}, which is not a legal move"))
 
     def _finish(self, view: View[Any]) -> Answer:
-        self._caught_up(view).on_end(view)
+        self._feed.caught_up(view).on_end(view)
         return Answer()
 
-    def _make(self) -> Bot:
-        self._bot = self._told = None
-        self._bot = make_bot(self._config, self._seed, self._move_time)
-        return self._bot
 
-    def _caught_up(self, view: View[Any]) -> Bot:
-        bot, history = self._bot, view.events
-        # Dropping a player can take back events. A new bot then hears the history as it now is.
-        if bot is None or (self._told and history.shared_length(self._told) < len(self._told)):
-            bot = self._make()
-        if self._told is None:
-            self._told = History()
-            bot.on_start(view)
-        count = len(self._told)
-        try:
-            for event in history[count:]:
-                count += 1
-                bot.on_event(event)
-        finally:
-            self._told = history.prefix(count)
-        return bot
-
-
-def make_bot(config: BotConfig, seed: str, move_time: float) -> Bot:
+def make_bot(config: BotConfig, rng: random.Random, move_time: float) -> Bot:
     kind, options = prepared(config)
     with scope_of(config.source):
         bot = kind.__new__(kind)
         # These are set first so that `__init__` can use them, and need not call `super`.
         # A frozen dataclass refuses plain assignment.
-        object.__setattr__(bot, "rng", random.Random(seed))
+        object.__setattr__(bot, "rng", rng)
         object.__setattr__(bot, "move_time", move_time)
         kind.__init__(bot, **options)
     return bot
