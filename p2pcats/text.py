@@ -15,10 +15,10 @@ _JOINERS = "\u200c\u200d\u180e"
 _TAGS = "".join(map(chr, range(0xE0020, 0xE0080)))
 _BLACK_FLAG = "\U0001f3f4"
 
-# What `clean` may keep although it draws nothing, or only a gap.
+# What `clean` may keep although it draws nothing, or only a gap. Screens leave out skin tones too.
 _INVISIBLE = re.compile(
     f"[{_JOINERS}\u034f\u17b4\u17b5\u180b-\u180f\u2065\ufe00-\ufe0f\ufff0-\ufff8"
-    "\U000e0000-\U000e0fff]"
+    "\U000e0000-\U000e0fff\U0001f3fb-\U0001f3ff]"
 )
 _BLANK = re.compile("[\u115f\u1160\u2800\u3164\uffa0]")
 

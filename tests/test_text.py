@@ -43,6 +43,7 @@ def test_a_name_is_the_same_name_after_the_first_release_has_cleaned_it(text):
         ["Ann", "Аnn", "Αnn", "Ａｎｎ", "𝖠𝗇𝗇", "ΑΝΝ"],
         ["Eve", "Eνe", "Еvе"],
         ["Zoë", "Zoe\u0308", "Zoё", "Zoë\u200d"],
+        ["Bo\U0001f44d", "Bo\U0001f44d\U0001f3fd"],
         ["O'Neil", "O’Neil"],
     ],
 )

@@ -2,9 +2,11 @@
 
 import contextlib
 import fcntl
+import itertools
 import os
 import pty
 import re
+import select
 import signal
 import struct
 import subprocess
@@ -16,6 +18,8 @@ from functools import cached_property
 from pathlib import Path
 
 import pyte
+
+from p2pcats.ui.tui.terminal import ESCAPE_WAIT_IN_TEXT
 
 KEYS = {
     "enter": "\r",
@@ -43,10 +47,11 @@ class Player:
         self.output = bytearray()
         self._seen, self._whole, self._news = 0, False, threading.Event()
         self._arrivals = []
+        self._escaped = False
         self._stream = pyte.ByteStream(self.screen)
         self._master, self._slave = pty.openpty()
         self._set_size(*size)
-        self._modes_before = self._modes()
+        self._modes_before = self.modes()
         if arguments[:1] != ("replay",):
             arguments = (*arguments, "--interface", "127.0.0.1")
         inherited = {k: v for k, v in os.environ.items() if not re.match("NO_COLOR|PROMPT_", k)}
@@ -86,7 +91,22 @@ class Player:
     # Hands.
 
     def press(self, *keys):
-        os.write(self._master, "".join(KEYS.get(key, key) for key in keys).encode())
+        """What comes straight after Esc would be taken for the same key with Alt, so it waits."""
+        for escape, run in itertools.groupby(keys, lambda key: key == "escape"):
+            if self._escaped:
+                self.wait_until_read()
+                time.sleep(ESCAPE_WAIT_IN_TEXT + 0.2)
+            self._escaped = escape
+            self.send("".join(KEYS.get(key, key) for key in run).encode())
+
+    def send(self, data):
+        os.write(self._master, data)
+
+    def wait_until_read(self):
+        deadline = time.monotonic() + PATIENCE
+        while select.select([self._slave], [], [], 0)[0]:
+            assert time.monotonic() < deadline, "The program has stopped reading keys."
+            time.sleep(0.001)
 
     def paste(self, text):
         self.press(f"\x1b[200~{text}\x1b[201~")
@@ -185,7 +205,7 @@ class Player:
 
     def exit_code(self):
         code = self.process.wait(PATIENCE)
-        self._modes_after = self._modes()
+        self._modes_after = self.modes()
         self._hang_up()
         return code
 
@@ -202,5 +222,9 @@ class Player:
         undone = all(0 <= last(set_up) < last(undo) for set_up, undo in pairs)
         return undone and self._modes_after == self._modes_before
 
-    def _modes(self):
+    def modes(self):
         return termios.tcgetattr(self._slave)
+
+    def restore_modes(self):
+        """As a shell does when its job stops."""
+        termios.tcsetattr(self._slave, termios.TCSANOW, self._modes_before)

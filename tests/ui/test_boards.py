@@ -104,7 +104,7 @@ def test_no_name_moves_anything_else(game, size):
     assert [y for y, line in enumerate(hostile) if "╭" in line] == [
         y for y, line in enumerate(plain) if "╭" in line
     ]
-    assert not re.search("[\x1b\u202e\u200d\ufe0f]", "".join(hostile))
+    assert not re.search("[\x1b\u202e\ufe0f]", "".join(hostile))
 
 
 @pytest.mark.parametrize("size", [SMALL, (100, 27), LARGE])

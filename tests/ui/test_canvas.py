@@ -23,7 +23,8 @@ def test_a_row_stays_as_wide_as_the_canvas_and_holds_no_control(writes):
     assert row[:2] == row[-2:] == [" ", " "]
     assert sum(map(get_cwidth, row)) == len(row) == 16
     assert all(get_cwidth(row[x - 1]) == 2 for x, char in enumerate(row) if not char)
-    assert not {unicodedata.category(char) for char in "".join(row)} & {"Cc", "Cf"}
+    drawn = set("".join(row)) - set("\u200c\u200d")
+    assert not {unicodedata.category(char) for char in drawn} & {"Cc", "Cf"}
 
 
 @settings(deadline=None, database=None)

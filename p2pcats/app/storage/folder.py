@@ -19,6 +19,8 @@ class Settings(Stored):
     name: str | None = None
     #: The games whose guided first game has been played.
     taught: list[str] = []  # noqa: RUF012 - msgspec copies an empty list
+    #: How the full screen is drawn: "ascii", "unicode", or "auto" to ask the terminal.
+    look: str = "auto"
 
 
 class _Identity(Stored):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from p2pcats.app.old.requests import TableRequest
 from p2pcats.app.options import Options
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.ui.tui.navigation import Navigator
 from p2pcats.ui.tui.terminal import Terminal
 
@@ -20,7 +21,7 @@ __all__ = ["replay", "run"]
 
 async def run(options: Options, errand: TableRequest | None) -> "LiveGame | None":
     """Go to a table, or with no errand to the lobby. Return the last game that was sat at."""
-    terminal = Terminal()
+    terminal = Terminal(options.home.settings().look)
     visit = Navigator(terminal, options)
     await terminal.run(visit.make(errand))
     return visit.sitting
@@ -29,5 +30,5 @@ async def run(options: Options, errand: TableRequest | None) -> "LiveGame | None
 async def replay(game: "Replay") -> None:
     from p2pcats.ui.tui.screens.replay import ReplayScreen
 
-    terminal = Terminal()
+    terminal = Terminal(DataFolder.default().settings().look)
     await terminal.run(terminal.show(ReplayScreen(game)))

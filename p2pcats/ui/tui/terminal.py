@@ -2,23 +2,27 @@
 
 import asyncio
 import contextlib
-import signal
 import sys
+import time
 from collections.abc import Callable, Coroutine, Iterator
-from functools import lru_cache, partial
-from itertools import starmap
+from functools import partial
 from typing import Any, TypeVar
 
 from prompt_toolkit.application import Application
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout import screen as raster
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
-from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.output import create_output
 
+from p2pcats.ui.tui import signals
+from p2pcats.ui.tui.decoder import Click, CursorReport, Event, Key
+from p2pcats.ui.tui.input import DecodedInput
+from p2pcats.ui.tui.look import Look
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets.dialogs import offer_letter_keys
 from p2pcats.ui.tui.widgets.keys import draw_keys
 from p2pcats.ui.tui.widgets.screen import Screen
 
@@ -27,23 +31,38 @@ T = TypeVar("T")
 # 80x24 is what we ask for, but a status line or two can be spared.
 LEAST_COLUMNS, LEAST_ROWS = 80, 22
 MOST_COLUMNS, MOST_ROWS = 160, 50
-_KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-h": "backspace", "c-i": "tab", " ": "space"}
-_WHEEL = {MouseEventType.SCROLL_UP: "scroll-up", MouseEventType.SCROLL_DOWN: "scroll-down"}
-_char = lru_cache(maxsize=8192)(raster.Char)
+# prompt-toolkit keeps a Windows console's last column to itself, and we draw nothing needed there.
+_HIDDEN_COLUMNS = 1 if sys.platform == "win32" else 0
+# How long ESC waits to see if it begins a sequence. It is longer while text is typed, because
+# after a false Esc the rest of the sentence would be taken for keys.
+ESCAPE_WAIT, ESCAPE_WAIT_IN_TEXT = 0.05, 0.5
+REPEAT_WITHIN = 0.35
+_NOTICE_TIME = 3.0
+# An earlier program may have left the keypad sending escape sequences.
+_NUMERIC_KEYPAD = "\x1b>"
 
 
 class Terminal:
-    def __init__(self) -> None:
+    def __init__(self, look: str = "auto") -> None:
+        #: Whether the key being delivered came just after the same key, on whichever screen.
+        self.repeated = False
+        self._last_input: tuple[Event | None, float] = None, 0.0
+        self._notice = ""
+        self._notice_timer: asyncio.TimerHandle | None = None
         self._stack: list[Screen[Any]] = []
         self._inputs: asyncio.Queue[Callable[[Screen[Any]], None]] = asyncio.Queue()
         self._restacked = asyncio.Event()
         self._painted = asyncio.Event()
         self._on_show: tuple[Screen[Any] | None, Canvas] = None, Canvas(0, 0)
         self._ending: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        output = create_output()
+        self._look = Look(look, output)
         bindings = KeyBindings()
-        bindings.add(Keys.Any)(self._key)
+        bindings.add(Keys.SIGINT)(lambda _: self._interrupt())
         self._app: Application[None] = Application(
-            Layout(_CanvasControl(self._paint, self._mouse)),
+            Layout(_CanvasControl(self._paint, self._look)),
+            input=DecodedInput(self._take),
+            output=output,
             key_bindings=bindings,
             full_screen=True,
             mouse_support=True,
@@ -51,24 +70,24 @@ class Terminal:
             # Elsewhere a signal tells of a resize, and an idle table need not wake to look.
             terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,
         )
-        self._app.ttimeoutlen = 0.05  # how long Esc waits to see if it begins a longer key
+        self._app.before_render += self._prepare
 
-    async def run(self, story: Coroutine[Any, Any, None]) -> None:
-        """Hold the terminal until `story` ends or the player quits, and always give it back."""
-        telling = asyncio.create_task(story)
+    async def run(self, job: Coroutine[Any, Any, None]) -> None:
+        """Hold the terminal until `job` ends or the player quits, and always give it back."""
+        working = asyncio.create_task(job)
         listening = asyncio.create_task(self._listen())
         showing = asyncio.create_task(self._app.run_async(set_exception_handler=False))
-        jobs = telling, listening, showing, self._ending
-        with _quick_turns(), _on_signals(self.quit):
+        tasks = working, listening, showing, self._ending
+        with _quick_turns(), signals.handled(self._app, self.quit):
             try:
-                ended, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+                ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             finally:
-                for job in jobs:
-                    job.cancel()
-                await asyncio.gather(*jobs, return_exceptions=True)
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
         with contextlib.suppress(EOFError):  # the terminal has gone
-            for job in ended:
-                job.result()
+            for task in ended:
+                task.result()
 
     async def show(self, screen: Screen[T]) -> T:
         screen.terminal = self
@@ -98,31 +117,76 @@ class Terminal:
         self._app.output.bell()
 
     def _restack(self) -> None:
+        typing = self._stack and self._stack[-1].takes_text
+        self._app.ttimeoutlen = ESCAPE_WAIT_IN_TEXT if typing else ESCAPE_WAIT
         self._restacked.set()
         self.redraw()
 
+    def _prepare(self, app: Application[None]) -> None:
+        """Before the first frame, when raw mode keeps the terminal's answers from being echoed."""
+        if app.render_counter == 1:
+            if app.output.responds_to_cpr:
+                app.output.write_raw(_NUMERIC_KEYPAD)
+            self._look.measure()
+
     # Input.
 
-    def _key(self, event: KeyPressEvent) -> None:
-        key = event.key_sequence[0].key
-        if key in (Keys.ControlC, Keys.SIGINT):
-            if not any(screen.interrupted() for screen in reversed(self._stack)):
-                self.quit()
-        elif key == Keys.ControlL:
-            self._app.renderer.clear()
-        else:
-            name = key.value if isinstance(key, Keys) else key.lower()
-            text = event.data if key == Keys.BracketedPaste or not isinstance(key, Keys) else ""
-            self._inputs.put_nowait(lambda top: top.press(_KEY_NAMES.get(name, name), text))
+    def _take(self, event: Event) -> None:
+        match event:
+            case CursorReport(column):
+                self._look.measured(column)
+                self.redraw()
+            case Key("c-c"):
+                self._interrupt()
+            case Key("c-l"):
+                self._app.renderer.clear()
+                self.redraw()
+            case Key("c-z"):
+                signals.suspend(self._app, whole_job=True)
+            case _:
+                last, last_at = self._last_input
+                self._last_input = event, (now := time.monotonic())
+                if isinstance(event, Click):
+                    self._inputs.put_nowait(partial(self._click, event, *self._on_show))
+                else:
+                    repeated = event == last and now - last_at < REPEAT_WITHIN
+                    self._inputs.put_nowait(partial(self._press, event, repeated))
 
-    def _mouse(self, event: MouseEvent) -> object:
-        seen, canvas = self._on_show
-        pressed = (event.event_type, event.button) == (MouseEventType.MOUSE_DOWN, MouseButton.LEFT)
-        if wheel := _WHEEL.get(event.event_type):
-            self._inputs.put_nowait(lambda top: top.press(wheel, ""))
-        elif pressed and (action := canvas.clicked(*event.position)):
-            self._inputs.put_nowait(lambda top: top.do(action) if top is seen else None)
-        return NotImplemented  # so that merely moving the mouse draws nothing
+    def _interrupt(self) -> None:
+        if not any(screen.interrupted() for screen in reversed(self._stack)):
+            self.quit()
+        self.redraw()
+
+    def _click(
+        self, click: Click, seen: Screen[Any] | None, canvas: Canvas, top: Screen[Any]
+    ) -> None:
+        self.repeated = False
+        if top is seen and (action := canvas.clicked(click.x, click.y)):
+            self._notify("")
+            top.do(action)
+
+    def _press(self, key: Key, repeated: bool, top: Screen[Any]) -> None:
+        self.repeated = repeated
+        self._notify("")
+        if top.press(key.name, key.text):
+            return
+        if not key.name.isascii() and top.letter_keys():
+            top.spawn(offer_letter_keys(top, key.text))
+        elif key.name == "paste":
+            self._notify("Pasted text does nothing here.")
+        elif key.name == "enter" or key.text.strip():
+            what = f"'{key.text}'" if key.text else "Enter"
+            self._notify(f"{what} does nothing just now. The keys on show are those that work.")
+
+    def _notify(self, notice: str) -> None:
+        """Show a line above the keys for a moment."""
+        if self._notice_timer:
+            self._notice_timer.cancel()
+        self._notice = notice
+        if notice:
+            loop = asyncio.get_running_loop()
+            self._notice_timer = loop.call_later(_NOTICE_TIME, self._notify, "")
+        self.redraw()
 
     async def _listen(self) -> None:
         """One input at a time, so that a key typed ahead reaches the screen it was meant for."""
@@ -147,7 +211,7 @@ class Terminal:
             # The event loop would only log it, over the screen, at every frame.
             if not self._ending.done():
                 self._ending.set_exception(error)
-        if columns < LEAST_COLUMNS or rows < LEAST_ROWS:
+        if columns + _HIDDEN_COLUMNS < LEAST_COLUMNS or rows < LEAST_ROWS:
             canvas.put(0, 0, "Make this window 80x24 or bigger.".ljust(canvas.width), theme.ALERT)
         self._on_show = self._stack[-1], canvas
         self._painted.set()
@@ -161,17 +225,17 @@ class Terminal:
         if not screen.floats:
             draw_keys(canvas.part(1, 0), canvas.height - 2, screen.keys())
             draw_keys(canvas.part(1, 0), canvas.height - 1, screen.standing_keys())
+        if self._notice:
+            canvas.put(0, canvas.height - 3, f" {self._notice} ", theme.CHOSEN)
 
 
 class _CanvasControl(Window):
     """A window that copies a canvas cell for cell, which is far quicker than laying out text."""
 
-    def __init__(
-        self, paint: Callable[[int, int], Canvas], mouse: Callable[[MouseEvent], object]
-    ) -> None:
+    def __init__(self, paint: Callable[[int, int], Canvas], look: Look) -> None:
         super().__init__()
         self._paint = paint
-        self._mouse = mouse
+        self._look = look
 
     def write_to_screen(
         self,
@@ -184,8 +248,7 @@ class _CanvasControl(Window):
     ) -> None:
         columns, rows = write_position.width, write_position.height
         for y, row in enumerate(self._paint(columns, rows).grid[:rows]):
-            screen.data_buffer[y].update(enumerate(starmap(_char, row[:columns])))
-            mouse_handlers.mouse_handlers[y].default_factory = lambda: self._mouse
+            screen.data_buffer[y].update(enumerate(self._look.chars(row[:columns])))
         screen.height = rows
 
 
@@ -198,15 +261,3 @@ def _quick_turns() -> Iterator[None]:
         yield
     finally:
         sys.setswitchinterval(usual)
-
-
-@contextlib.contextmanager
-def _on_signals(leave: Callable[[], None]) -> Iterator[None]:
-    """Leave properly when told to stop, rather than die with the terminal in raw mode."""
-    loop = asyncio.get_running_loop()
-    with contextlib.ExitStack() as handlers:
-        if sys.platform != "win32":
-            for number in (signal.SIGTERM, signal.SIGHUP):
-                loop.add_signal_handler(number, leave)
-                handlers.callback(partial(loop.remove_signal_handler, number))
-        yield

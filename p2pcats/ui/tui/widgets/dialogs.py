@@ -2,16 +2,16 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from p2pcats.app.old.requests import ShowStatus
-from p2pcats.text import clean
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.keys import KeyBinding, draw_keys, up_down
+from p2pcats.ui.tui.widgets.line_editor import LineEditor
 from p2pcats.ui.tui.widgets.screen import Screen, title_bar
-from p2pcats.ui.tui.widgets.spans import Text, flowed, tail
+from p2pcats.ui.tui.widgets.spans import Text, flowed
 
 T = TypeVar("T")
 
@@ -88,6 +88,18 @@ class Menu(Dialog[T | None]):
             draw_choice(row, label, chosen=first + y == self._at)
 
 
+async def offer_letter_keys(screen: Screen[Any], typed: str) -> None:
+    """Let someone whose keyboard types no Latin letters pick a key with the arrows and Enter."""
+    labelled_first = sorted(screen.letter_keys(), key=lambda key: not key.label)
+    keys = {f"{key.cap}  {key.label}": key.name for key in labelled_first}
+    why = (
+        f"'{typed}' is not a key here. Switch your keyboard to a Latin layout, or choose with "
+        "the arrows."
+    )
+    if name := await screen.terminal.show(Menu("Keys", why, {"Back": "", **keys})):
+        screen.press(name, "")
+
+
 def draw_choice(row: Canvas, text: Text, *, chosen: bool) -> None:
     if chosen:
         row.fill(theme.CHOSEN)
@@ -100,32 +112,28 @@ def draw_choice(row: Canvas, text: Text, *, chosen: bool) -> None:
 class InputDialog(Dialog[str | None]):
     """A line of typing, made safe. It may be empty; None means that the player backed out."""
 
+    takes_text = True
+
     def __init__(self, title: str, *paragraphs: Text, limit: int) -> None:
         super().__init__(title, *paragraphs)
-        self._limit = limit
-        self._typed = ""
+        self._line = LineEditor(limit)
 
     def keys(self) -> list[KeyBinding]:
         return [
-            KeyBinding("enter", "OK", lambda: self.finish(clean(self._typed, self._limit))),
+            KeyBinding("enter", "OK", lambda: self.finish(self._line.text)),
             KeyBinding("escape", "back", partial(self.finish, None)),
-            KeyBinding("backspace", "", lambda: self._retype(self._typed[:-1])),
-            KeyBinding("c-u", "", lambda: self._retype("")),
         ]
 
-    def typed(self, text: str) -> None:
-        self._retype(self._typed + (text if len(text) == 1 else clean(text, self._limit)))
-
-    def _retype(self, text: str) -> None:
-        self._typed = text[: self._limit]
+    def press(self, name: str, text: str) -> bool:
+        if text or not super().press(name, text):
+            self.do(partial(self._line.press, name, text))
+        return True
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_field(self._open(canvas, 1), "> ")
 
     def _draw_field(self, row: Canvas, label: str) -> None:
-        x = row.put(0, 0, label, theme.ACCENT)
-        x = row.put(x, 0, tail(self._typed, row.width - x - 2), theme.BOLD)
-        row.put(x, 0, " ", "reverse")
+        self._line.draw(row.part(row.put(0, 0, label, theme.ACCENT), 0, rows=1))
 
 
 class Pager(Dialog[None]):

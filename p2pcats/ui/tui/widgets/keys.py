@@ -22,9 +22,12 @@ class KeyBinding:
     paired: bool = False
 
     @property
+    def name(self) -> str:
+        return self.names.split()[0]
+
+    @property
     def cap(self) -> str:
-        name = self.names.split()[0]
-        return _CAPS.get(name, name.title() if name[1:] else name)
+        return _CAPS.get(self.name, self.name.title() if self.name[1:] else self.name)
 
 
 def across(label: str, step: Callable[[int], object]) -> list[KeyBinding]:

@@ -9,6 +9,7 @@ from p2pcats.errors import Problem
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Action, Canvas
 from p2pcats.ui.tui.widgets.keys import KeyBinding
+from p2pcats.ui.tui.widgets.layouts import latin_key
 
 if TYPE_CHECKING:
     from p2pcats.ui.tui.terminal import Terminal
@@ -19,6 +20,8 @@ T = TypeVar("T")
 class Screen(ABC, Generic[T]):
     #: Whether it is drawn over the screen below. If so, it draws its own keys.
     floats = False
+    #: Whether letters are typed into it, rather than being keys.
+    takes_text = False
     #: Set while it is shown.
     terminal: "Terminal"
 
@@ -42,8 +45,9 @@ class Screen(ABC, Generic[T]):
     async def live(self) -> None:
         """Runs for as long as the screen is shown. If it fails, so does `Terminal.show`."""
 
-    def typed(self, text: str) -> None:
-        """Take characters that are not one of the keys."""
+    def letter_keys(self) -> list[KeyBinding]:
+        """The keys that some keyboard layouts cannot type."""
+        return [key for key in (*self.keys(), *self.standing_keys()) if len(key.name) == 1]
 
     def interrupted(self) -> bool:
         """Take Ctrl-C, or return False to let it end the program."""
@@ -53,13 +57,13 @@ class Screen(ABC, Generic[T]):
         if not self.answer.done():
             self.answer.set_result(answer)
 
-    def press(self, name: str, text: str) -> None:
+    def press(self, name: str, text: str) -> bool:
+        """Return whether the key meant anything here."""
         for key in (*self.keys(), *self.standing_keys()):
-            if name in key.names.split():
+            if latin_key(name) in key.names.split():
                 self.do(key.action)
-                return
-        if text:
-            self.do(lambda: self.typed(text))
+                return True
+        return False
 
     def do(self, action: Action) -> None:
         """Run what the player asked for. A `Problem` is not a failure here, but a refusal."""

@@ -11,6 +11,7 @@ from prompt_toolkit.utils import get_cwidth
 Span: TypeAlias = tuple[str, str]
 Text: TypeAlias = str | Sequence[Span]
 
+JOINER, _NON_JOINER = "\u200d", "\u200c"
 _NEVER_DRAWN = frozenset({"Cc", "Cf", "Cs", "Co", "Me", "Zl", "Zp"})
 # Terminals disagree about the width of what these modify: emoji variants and skin tones.
 _MODIFIERS = frozenset(map(chr, [*range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)]))
@@ -24,7 +25,8 @@ def cells(words: str) -> tuple[str, ...]:
     """What goes in each cell. The second cell of a wide character is empty."""
     row: list[str] = []
     for char in words.translate(_FLAG_LETTERS):
-        if char in _MODIFIERS or unicodedata.category(char) in _NEVER_DRAWN:
+        joins = char in (JOINER, _NON_JOINER) and not "".join(row[-2:])[-1:].isascii()
+        if char in _MODIFIERS or (unicodedata.category(char) in _NEVER_DRAWN and not joins):
             continue
         if size := get_cwidth(char):
             row += [char, ""][:size]
