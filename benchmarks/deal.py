@@ -1,34 +1,23 @@
 """How long five players wait for their cards, in units: `python benchmarks/deal.py`.
 
-Each player is the engine that the program runs, with a clock of its own that only its own CPU time
-moves on. Packets arrive the moment they are sent. So one core measures what five laptops would
-take: the critical path, without the network or the disk.
+Each player is the engine that the program runs, with a clock of its own that moves only while it
+works. They work one at a time, each with every core, and packets arrive the moment they are sent.
+So one machine measures what five like it would take: the critical path, without network or disk.
 """
 
-import os
 from statistics import median
 
+from tables import new_table
 from units import Meter, unit
 
 from p2pcats.app.old.worker import NodeWorker
 from p2pcats.app.storage.journal import JournalHeader, LocalSeat
-from p2pcats.fair import SigningKey
-from p2pcats.games import GAMES
 from p2pcats.table.repair import Sync
-from p2pcats.table.terms import Player, Terms
+from p2pcats.table.terms import Terms
 from p2pcats.table.wire import pack, unpack
 
 SEATS = 5
-RUNS = 5
-
-
-def new_table(game: str, seats: int, rules: dict[str, object]) -> tuple[Terms, list[LocalSeat]]:
-    places = [LocalSeat(seat, os.urandom(32), os.urandom(32), None) for seat in range(seats)]
-    players = [
-        Player(f"Cat {p.seat}", SigningKey(p.identity).public, os.urandom(32), bytes([p.seat]) * 32)
-        for p in places
-    ]
-    return Terms.draw_up(GAMES[game], GAMES[game].rules.read(rules), players, 0), places
+RUNS = 15
 
 
 class Laptop:

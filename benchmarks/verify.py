@@ -4,28 +4,17 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import tracemalloc
-from collections.abc import Callable
 from pathlib import Path
 from statistics import median
-from typing import Any
 
-from deal import new_table
+from tables import never_knock, play
 from units import Meter, unit
 
 from p2pcats.bots.builtin.greedy import greedy_move
-from p2pcats.fair import SigningKey
-from p2pcats.games import Move, View
-from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import read_record, write_record
-from p2pcats.table.seat import Seat
-
-
-def never_knock(view: View[Any]) -> Move:
-    move: Move = view.legal_moves[-1]
-    return move
-
 
 GAMES = {
     "trophy, 5 greedy": ("trophy", 5, {}, greedy_move),
@@ -35,17 +24,6 @@ GAMES = {
     "  10 times the turns": ("trophy", 2, {"rounds": 2, "turn_limit": 1000}, never_knock),
     "happy, 4 greedy": ("happy", 4, {}, greedy_move),
 }
-
-
-def play(game: str, seats: int, rules: Any, choose: Callable[[View[Any]], Move]) -> bytes:
-    terms, places = new_table(game, seats, rules)
-    players = [Seat(p.seat, SigningKey(p.identity), p.secret) for p in places]
-    node = Node(terms, players, save=lambda entries: None)
-    while not node.referee.over:
-        if not node.advance():
-            seat = node.choosing()[0]
-            node.choose(seat.number, choose(seat.view(node.referee)))
-    return write_record(node.referee)
 
 
 def units_to_verify(record: bytes) -> float:
@@ -73,9 +51,9 @@ def units_for_the_command(record: bytes) -> list[float]:
         env = {**os.environ, "P2PCATS_HOME": home, "PYTHONPYCACHEPREFIX": home}
         env.pop("PYTHONDONTWRITEBYTECODE", None)
         for _ in range(10):
-            before, start = unit(), sum(os.times()[2:4])
+            before, start = unit(), time.perf_counter()
             subprocess.run(command, env=env, capture_output=True, check=True)
-            costs.append((sum(os.times()[2:4]) - start) / ((before + unit()) / 2))
+            costs.append((time.perf_counter() - start) / ((before + unit()) / 2))
     return sorted(costs[1:])
 
 
@@ -84,7 +62,7 @@ def main() -> None:
     print(f"{'':<26}{'record kB':>10}{'units':>10}{'units/kB':>10}{'peak kB':>10}{'peak/kB':>9}")
     records = []
     for name, game in GAMES.items():
-        records.append(record := play(*game))
+        records.append(record := write_record(play(*game).referee))
         size, peak = len(record) / 1000, peak_memory(record) / 1000
         units = median(units_to_verify(record) for _ in range(3 if size < 1000 else 1))
         print(

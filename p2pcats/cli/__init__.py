@@ -13,7 +13,8 @@ from p2pcats.cli import options, streams
 from p2pcats.errors import Problem
 
 COMMANDS = (
-    "play", "host", "join", "watch", "resume", "verify", "replay", "arena", "bots", "doctor",
+    "play", "host", "join", "watch", "resume", "verify", "replay", "history",
+    "arena", "bots", "doctor",
 )  # fmt: skip
 
 

@@ -86,7 +86,7 @@ def checks(tree):
         for node in ast.walk(function)
     }
     for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.StepRequest):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             if ast.unparse(node.value.func).rpartition(".")[2].startswith("check"):
                 yield node, "pass"
         elif isinstance(node, ast.If):

@@ -10,6 +10,7 @@ from p2pcats.app.snapshots import Moment
 from p2pcats.app.storage import friends
 from p2pcats.app.storage.files import Stored, load, read_up_to, store, write_whole
 from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.history import NAME_TIME, SUFFIX, record_paths, remember_result
 from p2pcats.app.storage.journal import JournalHeader
 from p2pcats.errors import Problem
 from p2pcats.games import View
@@ -27,8 +28,6 @@ from p2pcats.table.terms import BadTerms, Terms, check_names, fingerprint
 from p2pcats.text import clean, listed
 
 __all__ = ["Damaged", "Replay", "Verified", "keep_record", "latest_record"]
-
-_SUFFIX = ".p2pcats"
 
 
 class _Hands(Stored):
@@ -48,10 +47,11 @@ def keep_record(home: DataFolder, setup: JournalHeader, node: Node) -> Path:
                 if held.holder == place.seat
             }
             store(_hands_path(home, terms, place.seat), _Hands(faces))
-    when = time.strftime("%Y-%m-%d-%H%M%S", time.gmtime(setup.began))
-    path = home.records / f"{when}-{terms.game.name}-{terms.id[:4].hex()}{_SUFFIX}"
+    when = time.strftime(NAME_TIME, time.gmtime(setup.began))
+    path = home.records / f"{when}-{terms.game.name}-{terms.id[:4].hex()}{SUFFIX}"
     record = write_record(node.referee)
     write_whole(path, record)
+    remember_result(home, path, record, Outcome.of(node.referee).as_json())
     if setup.record:
         path = Path(setup.record)
         write_whole(path, record)
@@ -59,7 +59,7 @@ def keep_record(home: DataFolder, setup: JournalHeader, node: Node) -> Path:
 
 
 def latest_record(home: DataFolder) -> Path:
-    records = list(home.records.glob(f"*{_SUFFIX}"))
+    records = record_paths(home)
     if not records:
         raise Problem(f"There is no record in {home.records} yet. Play a game, or name a file.")
     return max(records, key=lambda path: path.stat().st_mtime_ns)

@@ -1,0 +1,23 @@
+"""`p2pcats history`."""
+
+import json
+
+import click
+
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.history import GameHistory
+from p2pcats.cli import options
+from p2pcats.text import counted
+from p2pcats.ui.plain.history import history_as_json, history_lines
+from p2pcats.ui.plain.progress import ProgressLine
+
+
+@click.command()
+@options.plain
+@options.as_json
+def history(plain: bool, as_json: bool) -> None:
+    """List past games, newest first, and who usually wins."""
+    past = GameHistory(DataFolder.default())
+    with ProgressLine(f"Checking {counted(past.unread, 'new record')}") as progress:
+        past.read_new(progress)
+    click.echo(json.dumps(history_as_json(past)) if as_json else "\n".join(history_lines(past)))
