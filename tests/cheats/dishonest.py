@@ -123,6 +123,21 @@ def tell(table, receiver, *said, sender=CHEAT):
     table.nodes[receiver].receive(link(sender), unpack(pack(sync), Sync))
 
 
+def two_games(steps=1000):
+    """Cy runs nodes 2 and 3. With one it drops Bo, with the other Ann, and both games go on."""
+    table = paused("happy", messages.Commit)
+    cy, start = seat_of(table, 2), len(table.referee.steps)
+    twin = Node(table.terms, [Seat(2, cy.identity, cy._secret)], lambda _: None)
+    for message in table.referee.since(0):
+        twin.referee.receive(message)
+    twin.peers, table.nodes[1].peers[link(3)] = {link(1): Peer()}, Peer()
+    table.nodes.append(twin)
+    table.cut = {(a, b) for a in range(4) for b in range(4) if abs(a - b) != 2}
+    for node, leaver in zip(table.run().nodes, (1, 0, 1, 0), strict=True):
+        node.vote([leaver])
+    return table.run(until=lambda: all(len(n.referee.steps) >= start + steps for n in table.nodes))
+
+
 def shuffled(seat, referee, tamper=lambda cards: cards, order=None, context=None):
     """A shuffle whose cards are tampered with, and which the honest prover then vouches for."""
     context = context or referee.context(seat.number)

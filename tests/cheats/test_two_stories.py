@@ -1,6 +1,6 @@
 """A cheat keeps two honest laptops apart, and plays a different game with each."""
 
-from functools import cache
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -10,30 +10,14 @@ from p2pcats.table import messages
 from p2pcats.table.comparison import compare
 from p2pcats.table.conflict import ConflictFinder
 from p2pcats.table.messages import Drop, Message, Signed
-from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome, two_stories
 from p2pcats.table.record import read_record, write_record
 from p2pcats.table.repair import RECENT, Peer
-from p2pcats.table.seat import Seat
-from tests.cheats.dishonest import paused, recorded, resigned, restarted, seat_of, tell
+from tests.cheats.dishonest import paused, recorded, resigned, restarted, seat_of, tell, two_games
 from tests.tables import Table, link
 
 ANN, BO, CY, TWIN = range(4)
-
-
-def split(steps=1000):
-    """Cy runs two honest nodes. With one it drops Bo, with the other Ann, and both play on."""
-    table = paused("happy", messages.Commit)
-    cy, start = seat_of(table, CY), len(table.referee.steps)
-    twin = Node(table.terms, [Seat(CY, cy.identity, cy._secret)], lambda _: None)
-    for message in table.referee.since(0):
-        twin.referee.receive(message)
-    twin.peers, table.nodes[BO].peers[link(TWIN)] = {link(BO): Peer()}, Peer()
-    table.nodes.append(twin)
-    table.cut = {(a, b) for a in range(4) for b in range(4) if abs(a - b) != 2}
-    for node, leaver in zip(table.run().nodes, (BO, ANN, BO, ANN), strict=True):
-        node.vote([leaver])
-    return table.run(until=lambda: all(len(n.referee.steps) >= start + steps for n in table.nodes))
+SAMPLES = Path(__file__).parents[2] / "protocol/samples"
 
 
 def meet(table):
@@ -50,7 +34,7 @@ def meet(table):
 
 @pytest.mark.parametrize("steps", [3, RECENT + 2])
 def test_the_cheat_is_named_when_the_two_laptops_meet_in_play(steps):
-    for node in meet(split(steps)):
+    for node in meet(two_games(steps)):
         assert recorded(node.referee).culprit == "Cy"
 
 
@@ -65,7 +49,7 @@ class FirstReleasePeer(Peer):
 
 
 def test_one_newer_laptop_is_enough_to_name_the_cheat_on_both():
-    table = split(RECENT + 2)
+    table = two_games(RECENT + 2)
     table.nodes[BO].peers[link(ANN)] = FirstReleasePeer()
     table.cut -= {(ANN, BO), (BO, ANN)}
     table.absent = {CY, TWIN}
@@ -75,7 +59,7 @@ def test_one_newer_laptop_is_enough_to_name_the_cheat_on_both():
 
 
 def test_after_both_games_have_ended_the_results_stand_and_the_cheat_is_exposed_for_good():
-    table = split()
+    table = two_games()
     for node in [*meet(table), restarted(table, ANN)]:
         assert Outcome.of(node.referee).verdict == "fair"
         assert two_stories(table.terms, node.conflict).startswith(table.terms.identify(CY))
@@ -103,13 +87,12 @@ def test_a_laptop_that_was_dropped_long_ago_blames_nobody_and_catches_up():
 # Offline, with `verify A B`.
 
 
-@cache
-def two_fair_endings():
-    return [write_record(node.referee) for node in split().nodes]
+def sample(name):
+    return read_record((SAMPLES / f"{name}.p2pcats").read_bytes())
 
 
 def test_two_fair_records_with_different_results_name_the_cheat_together():
-    ann, bo = map(read_record, two_fair_endings()[:CY])
+    ann, bo = sample("stories-ann"), sample("stories-bo")
     assert [Outcome.of(referee).verdict for referee in (ann, bo)] == ["fair", "fair"]
     together = compare({"A": ann, "B": bo})
     assert (together.relation, together.outcome.verdict) == ("conflict", "cheated")
@@ -117,10 +100,11 @@ def test_two_fair_records_with_different_results_name_the_cheat_together():
 
 
 def test_honest_records_agree_or_one_continues_the_other():
-    ann, cy = (read_record(two_fair_endings()[node]) for node in (ANN, CY))
-    early = paused("happy", messages.Commit).referee
-    assert compare({"A": ann, "B": cy}).sentences == ("A and B agree.",)
-    together = compare({"A": early, "B": cy, "C": ann})
+    early, whole = paused("trophy", messages.Result).referee, paused("trophy", messages.Result)
+    closed = paused("trophy", messages.Result)
+    tell(closed, ANN, *(seat_of(closed, n).drop(closed.referee, (CY,)) for n in (ANN, BO)))
+    assert compare({"A": whole.run().referee, "B": closed.referee}).sentences == ("A and B agree.",)
+    together = compare({"A": early, "B": whole.referee, "C": closed.referee})
     assert (together.sentences, together.outcome.verdict) == (("B continues A.",), "fair")
 
 

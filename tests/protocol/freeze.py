@@ -253,16 +253,53 @@ def samples():
     yield "cheated-withheld", stacked.show_hand(stacked.move(stacked.move(table, "knock"), "knock"))
 
 
+def more_samples():
+    """Yield (name, referee) for those that `expected-more.json` lists."""
+    yield "happy-four", Table.together("happy", 4, choose=greedy_move).run().referee
+
+    table = Table.apart("trophy", 5, choose=greedy_move)
+    table.run(until=lambda: table.referee.dealer.tally.moves == 3)
+    table.absent = {1, 4}
+    for number in (0, 2, 3):
+        table.run().nodes[number].vote([1, 4])
+    yield "trophy-five-dropped", table.run().referee
+
+    table = dishonest.paused("trophy", messages.Result, choose=greedy_move)
+    table.absent = {2}
+    for node in table.run().nodes[:2]:
+        node.vote([2])
+    yield "trophy-closed", table.run().referee
+
+    table = dishonest.paused("trophy", messages.Play, 2, starter=dishonest.CHEAT)
+    cheat = dishonest.seat_of(table, dishonest.CHEAT)
+    dishonest.tell(table, 0, cheat.sign(table.referee, messages.Play("declare", None)))
+    yield "cheated-move", table.referee
+
+    table = dishonest.paused("happy", messages.Chance)
+    dishonest.tell(table, 0, dishonest.seat_of(table, dishonest.CHEAT).drop(table.referee, (0, 2)))
+    yield "cheated-drop", table.referee
+
+    table = dishonest.two_games()
+    yield "stories-ann", table.nodes[0].referee
+    yield "stories-bo", table.nodes[1].referee
+
+
+def with_verdicts(records, listing):
+    files = {f"{name}.p2pcats": record for name, record in records.items()}
+    expected = {name: agreed_verdict(record) for name, record in files.items()}
+    files[listing] = json.dumps(expected, indent=1).encode() + b"\n"
+    return {f"samples/{name}": data for name, data in files.items()}
+
+
 def main():
     records = {name: write_record(table.referee) for name, table in samples()}
     honest = write_record(dishonest.paused("happy", messages.Chance).referee)
     records["damaged"] = sealed(honest[:-33] + bytes([honest[-33] ^ 1]))
-    records = {f"{name}.p2pcats": record for name, record in records.items()}
-    expected = {name: agreed_verdict(record) for name, record in records.items()}
+    more = {name: write_record(referee) for name, referee in more_samples()}
     files = {
         "vectors.json": vectors(),
-        "samples/expected.json": json.dumps(expected, indent=1).encode() + b"\n",
-        **{f"samples/{name}": record for name, record in records.items()},
+        **with_verdicts(records, "expected.json"),
+        **with_verdicts(more, "expected-more.json"),
     }
     for name, data in files.items():
         if not (path := PROTOCOL / name).exists():

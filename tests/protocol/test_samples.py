@@ -11,7 +11,11 @@ from tests.protocol.agreement import agreed_verdict
 from tests.table.remembered import remembered_proofs
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
-EXPECTED = json.loads((PROTOCOL / "samples/expected.json").read_bytes())
+EXPECTED = {
+    name: fields
+    for listing in sorted(PROTOCOL.glob("samples/expected*.json"))
+    for name, fields in json.loads(listing.read_bytes()).items()
+}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
