@@ -64,10 +64,10 @@ class Confirm(Dialog[bool]):
 
 
 class Menu(Dialog[T | None]):
-    def __init__(self, title: str, question: str, choices: Mapping[str, T]) -> None:
+    def __init__(self, title: str, question: str, choices: Mapping[str, T], at: int = 0) -> None:
         super().__init__(title, question)
         self._choices = list(choices.items())
-        self._at = 0
+        self._at = at
 
     def keys(self) -> list[KeyBinding]:
         return [
