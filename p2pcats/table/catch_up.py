@@ -34,7 +34,8 @@ class CatchUp:
         return tuple(seat for seat in self._referee.dealer.state.seats if seat in self._waiting)
 
     def allows_drop(self, leavers: Collection[int]) -> bool:
-        return all(seat in leavers and not self.lost for seat in self.unheard)
+        """Without `lost`, those who are voted out need not be heard. With it, nobody votes."""
+        return all(seat in leavers for seat in self.unheard)
 
     def update(self, peers: Mapping[bytes, Peer]) -> None:
         """Stop waiting for each laptop whose status shows nothing that we lack."""

@@ -26,11 +26,18 @@ LIKELY = {
     "signing": ["fair/test_signing.py"],
     "dealer": ["cheats/test_moves.py", "cheats/test_commitments.py"],
     "messages": ["table/test_record.py"],
-    "poll": ["cheats/test_framing.py"],
+    "poll": ["cheats/test_votes.py", "cheats/test_framing.py"],
+    "catch_up": ["table/test_catch_up.py"],
+    "node": ["table/test_catch_up.py", "cheats/test_votes.py", "cheats/test_two_stories.py"],
+    "repair": ["table/test_catch_up.py", "cheats/test_two_stories.py"],
+    "conflict": ["cheats/test_two_stories.py"],
+    "comparison": ["cheats/test_two_stories.py"],
+    "outcome": ["cheats/test_votes.py"],
+    "friends": ["app/test_friends.py"],
     "record": ["table/test_record.py"],
     "referee": ["cheats/test_drops.py", "cheats/test_framing.py"],
     "seat": ["cheats/test_moves.py"],
-    "terms": ["table/test_wire.py", "cheats/test_framing.py"],
+    "terms": ["table/test_terms.py", "table/test_wire.py", "cheats/test_framing.py"],
     "wire": ["table/test_wire.py", "table/test_record.py"],
 }
 SUITES = [["fair"], ["cheats", *(f"table/test_{n}.py" for n in ("record", "wire", "secrecy"))]]
@@ -68,11 +75,46 @@ OTHERS = [
     ("table/referee.py", "0 < 2 * len(leavers)", "2 * len(leavers)"),
     ("table/referee.py", "2 * len(leavers) < len(seats)", "2 * len(leavers)"),
     ("table/referee.py", "len(agreed) + len(leavers) == len(self.dealer.state.seats)", "True"),
-    ("table/referee.py", "self.heads[drop.steps : drop.steps + 1] == [drop.head]", "True"),
+    ("table/referee.py", "self.fits(drop) for", "True for"),
     ("table/referee.py", "*(self.pending.values() if self.blame else ()), ", ""),
     ("table/referee.py", "after its end.\n            self.drops = {}", "after its end."),
     ("table/poll.py", 'signed.is_from(referee.terms.players[ballot.seat].key, "ballot")', "True"),
-    ("table/poll.py", "referee.drops[earlier[0]][1].head == head", "True"),
+    ("table/poll.py", "situation == self._situation(leavers)", "True"),
+    ("table/poll.py", "return self._referee.heads[-1], self", "return self"),
+    ("table/poll.py", ", self._referee.pending.keys() & leavers", ""),
+    ("table/poll.py", "leavers = self.standing_vote(seat)", "leavers = self.half_signed()"),
+    ("table/poll.py", " if referee.fits(d)", ""),
+    ("table/poll.py", "(signed if other < seat else votes)", "votes"),
+    ("table/poll.py", "leavers for other in stayers)", "leavers for other in stayers[: seat + 1])"),
+    ("table/node.py", "self.poll.has_lapsed(seat.number)", "False"),
+    ("table/node.py", " and self._catch_up.allows_drop(leavers)", ""),
+    ("table/node.py", "and not self._catch_up.lost\n", "\n"),
+    ("table/node.py", "[] if self.unheard else ", ""),
+    ("table/node.py", "lost or still_lost", "lost"),
+    ("table/node.py", "accepted or conflict is not None", "accepted"),
+    ("table/catch_up.py", "peer and peer.holds_nothing_new(self._referee)", "peer and peer.status"),
+    ("table/catch_up.py", "self._waiting.remove(seat)", "self._waiting.clear()"),
+    ("table/catch_up.py", "self._heard_any and ", ""),
+    ("table/catch_up.py", " and not self.lost:", ":"),
+    ("table/catch_up.py", " if self._relayed[seat] >= RELAY_TICKS", ""),
+    ("table/repair.py", " or self.shared_steps(referee) != self.status.steps", ""),
+    ("table/repair.py", "held.issuperset(self.status.held)", "True"),
+    ("table/repair.py", "_Search(oldest) if oldest <= len(referee.steps) else None", "None"),
+    ("table/repair.py", "[conflict.first, conflict.second]", "[]"),
+    ("table/repair.py", "shared == self.status.steps < len(referee.steps)", "False"),
+    ("table/conflict.py", " or message.table != self._terms.id", ""),
+    ("table/conflict.py", "not message.is_from(self._terms.players[rival.seat].key)", "False"),
+    ("table/conflict.py", "same_place.id != message.id", "True"),
+    ("table/conflict.py", "same_place.id != message.id", "False"),
+    ("table/conflict.py", "other and _goes_past(other, message)", "False"),
+    ("table/conflict.py", "drop and _goes_past(message, drop)", "False"),
+    ("table/conflict.py", "message.step > drop", "message.step >= drop"),
+    ("table/conflict.py", "message.epoch, message.seat", "0, message.seat"),
+    ("table/comparison.py", "len(held) > 1 and ", "False and "),
+    ("table/outcome.py", "step.messages}) == 1", "step.messages}) == 0"),
+    ("table/terms.py", " for name in written if _is_plain(name)}", " for name in ()}"),
+    ("app/storage/friends.py", "namesakes and holder not in namesakes", "namesakes and not holder"),
+    ("app/storage/friends.py", 'seats[seat].status == "new" and ', ""),
     ("games/trophy/state.py", "self._withholder(self.hands)) is not None", "None) is not None"),
 ]
 
@@ -131,26 +173,35 @@ def objection(scratch, tests, flags=("-B",)):
     return failed[0].split(" - ")[0] if failed else None
 
 
+def suites_for(path):
+    likely = [LIKELY[path.stem]] if path.stem in LIKELY else []
+    return likely + SUITES[path.parent.name != "fair" :]
+
+
 def main(*wanted):
     survivors = tried = 0
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        for name in ("p2pcats", "tests"):
+        for name in ("p2pcats", "tests", "protocol"):
             shutil.copytree(ROOT / name, scratch / name, ignore=lambda *_: ["__pycache__"])
         shutil.copy(ROOT / "pyproject.toml", scratch)
         # The second verifier would object to any changed hash, and hide a missing attack.
         with (scratch / "tests/protocol/agreement.py").open("a") as agreement:
             agreement.write("verify = our_verdict\n")
-        if failed := objection(scratch, [test for suite in SUITES for test in suite], flags=()):
+        chosen = [
+            (name, path, mutant)
+            for path, check, mutant in mutants(scratch / "p2pcats")
+            for name in [f"{path.parent.name}/{path.name}: {check}"]
+            if not wanted or any(part in name for part in wanted)
+        ]
+        every = {test for _, path, _ in chosen for suite in suites_for(path) for test in suite}
+        once = sorted(test for test in every if Path(test).parent.name not in every)
+        if failed := objection(scratch, once, flags=()):
             raise SystemExit(f"with every check in place: {failed}")
-        for path, check, mutant in list(mutants(scratch / "p2pcats")):
-            name = f"{path.parent.name}/{path.name}: {check}"
-            if wanted and not any(part in name for part in wanted):
-                continue
-            suites = [LIKELY.get(path.stem), *SUITES[path.parent.name != "fair" :]]
+        for name, path, mutant in chosen:
             original = path.read_bytes()
             path.write_bytes(mutant)
-            failures = (objection(scratch, suite) for suite in suites if suite)
+            failures = (objection(scratch, suite) for suite in suites_for(path))
             failed = next(filter(None, failures), None)
             path.write_bytes(original)
             print(f"{name}\n    {failed or 'SURVIVED'}", flush=True)

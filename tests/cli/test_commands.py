@@ -4,12 +4,17 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app.storage.friends import recognise
+from p2pcats.table.record import read_record
 from tests.lan import P2PCATS
 from tests.whole.laptops import SHORT
 
+SAMPLES = Path(__file__).parents[2] / "protocol/samples"
 HOSTILE = "\x1b[31m<b>\u202e猫🐈\x07\x9b"
 SHOWN = "[31m<b>猫🐈"
 
@@ -74,6 +79,24 @@ def test_verify_says_what_was_proved_and_whose_keys_are_here(played):
     assert (elsewhere["verdict"], elsewhere["players"]) == ("fair", [SHOWN, "greedy"])
     assert elsewhere["digest"] in played.transcript
     assert not any(key["mine"] for key in elsewhere["keys"])
+
+
+def test_verify_compares_records_and_warns_of_a_known_name_with_another_key(run):
+    ann, bo, other = (
+        str(SAMPLES / f"{n}.p2pcats") for n in ("stories-ann", "stories-bo", "damaged")
+    )
+    terms = read_record(Path(ann).read_bytes()).terms
+    known = [terms.players[0].key, bytes(32)]
+    recognise(DataFolder(run.folder / "home"), ["Ann", "Cy"], known)
+
+    said = json.loads(run("verify", ann, bo, "--json", "--luck", code=3))
+    assert (said["comparison"], said["culprit"], said["culprit_seat"]) == ("conflict", "Cy", 2)
+    assert said["culprit_key"] == said["keys"][2]["fingerprint"]
+    assert [each["verdict"] for each in said["records"]] == ["fair", "fair"]
+    assert [key["status"] for key in said["keys"]] == ["known", "new", "changed"]
+    for words in (terms.identify(2), "not the Cy that this laptop knows", "How the die fell"):
+        assert words in run.err
+    assert f"DAMAGED. {other} proves nothing" in run("verify", other, bo, code=4)
 
 
 def test_a_changed_record_is_damaged(played):
