@@ -6,7 +6,7 @@ from typing import Literal
 
 from p2pcats.errors import Problem
 from p2pcats.table.conflict import Conflict, ConflictFinder
-from p2pcats.table.outcome import Outcome
+from p2pcats.table.outcome import Outcome, accusation
 from p2pcats.table.referee import Referee
 from p2pcats.text import listed
 
@@ -34,8 +34,8 @@ def compare(records: Mapping[str, Referee]) -> Comparison:
     held = {frozenset(message.id for message in referee.since(0)) for referee in records.values()}
     if len(held) > 1 and (found := _find_conflict(records)):
         conflict, holders = found
-        reason = f"{records[first].terms.identify(conflict.seat)} {conflict.reason}."
-        outcome = outcome.blaming(records[first].terms, conflict.seat, reason)
+        reason = accusation(records[furthest], conflict.seat, conflict.reason)
+        outcome = outcome.blaming(records[furthest], conflict.seat, reason)
         sentence = f"{listed(holders)} tell two stories, which one player's signatures prove."
         return Comparison("conflict", (sentence,), fullest, outcome)
 

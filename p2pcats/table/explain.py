@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from p2pcats.games.needs import FACE_UP, MAX_DECK, Draw, Random, Shuffle, shuffle_of, slot
 from p2pcats.table import messages
 from p2pcats.table.messages import Body, Message
-from p2pcats.table.outcome import departure, subject
+from p2pcats.table.outcome import accusation, departure, subject
 from p2pcats.table.referee import Referee, Step
 from p2pcats.table.terms import fingerprint
 from p2pcats.text import counted, listed
@@ -74,9 +74,9 @@ class _Teller:
         """What the log holds past its last whole step."""
         referee, names = self._referee, self._names
         number, blame = len(referee.steps), referee.blame
-        cheat = blame and referee.terms.identify(blame.seat)
+        charge = blame and accusation(referee, blame.seat, blame.reason)
         if blame and not blame.evidence:
-            yield f"  FAILED: these cards prove that {cheat} {blame.reason}."
+            yield f"  FAILED: these cards prove that {charge}"
         elif not referee.finished:
             asked = referee.request.body
             yield f"Step {number}, never completed: {subject(asked, referee.dealer.state.need)}"
@@ -85,7 +85,7 @@ class _Teller:
                 leavers = listed([names[leaver] for leaver in drop.leavers])
                 yield f"  {names[seat]} signs a drop of {leavers}, which never took effect."
             if blame and blame.evidence:
-                yield f"  FAILED: {cheat} {blame.reason}."
+                yield f"  FAILED: {charge}"
                 name = _short(blame.evidence.id)
                 yield f"  It is the record's last message, {name}, signed for step {blame.step}."
             else:

@@ -61,6 +61,14 @@ def departure(number: int, step: Step, terms: Terms) -> str:
     )
 
 
+def accusation(referee: Referee, seat: int, deed: str) -> str:
+    """Until step 0 is complete, the names are only the opener's word, and may be anybody's."""
+    if referee.steps:
+        return f"{referee.terms.identify(seat)} {deed}."
+    key = fingerprint(referee.terms.players[seat].key)
+    return f"Seat {seat + 1} (key {key}) {deed}. Not all had signed yet, so names prove nothing."
+
+
 def two_stories(terms: Terms, conflict: Conflict) -> str:
     """What to tell people of a conflict that the referee could no longer act on."""
     return (
@@ -86,6 +94,8 @@ class Outcome:
     culprit: str | None = None
     culprit_seat: int | None = None
     culprit_key: str | None = None
+    #: What a headline may call the cheat: the name, but only if everyone had agreed to the names.
+    accused: str | None = None
     #: For a cheat, who (by seat and key), where and how. For an unfinished game, what it lacks.
     reason: str | None = None
 
@@ -110,11 +120,11 @@ class Outcome:
         if blame := referee.blame:
             for step in referee.steps[blame.step : blame.step + 1]:
                 now = subject(step.asked, step.need)
-            reason = f"{terms.identify(blame.seat)} {blame.reason}."
+            reason = accusation(referee, blame.seat, blame.reason)
             # A drop carries the number of its epoch's first step, whenever it was signed.
             if not (blame.evidence and blame.evidence.kind == messages.Drop.kind):
                 reason = f"At step {blame.step}, {now}, {reason}"
-            return outcome.blaming(terms, blame.seat, reason)
+            return outcome.blaming(referee, blame.seat, reason)
         if not referee.finished:
             missing = listed([names[seat] for seat in referee.awaited()])
             reason = (
@@ -123,7 +133,8 @@ class Outcome:
             return replace(outcome, verdict="unfinished", reason=reason)
         return outcome
 
-    def blaming(self, terms: Terms, seat: int, reason: str) -> Self:
+    def blaming(self, referee: Referee, seat: int, reason: str) -> Self:
+        terms = referee.terms
         return replace(
             self,
             verdict="cheated",
@@ -131,6 +142,7 @@ class Outcome:
             culprit=terms.names[seat],
             culprit_seat=seat,
             culprit_key=fingerprint(terms.players[seat].key),
+            accused=terms.names[seat] if referee.steps else f"The key in seat {seat + 1}",
             reason=reason,
         )
 

@@ -60,7 +60,12 @@ def assert_named(table, reason, cheat=CHEAT):
         assert (outcome.verdict, outcome.culprit) == ("cheated", NAMES[cheat])
         key = fingerprint(table.terms.players[cheat].key)
         assert (outcome.culprit_seat, outcome.culprit_key) == (cheat, key)
-        assert f"{NAMES[cheat]} (seat {cheat + 1}, key {key})" in outcome.reason
+        if node.referee.steps:
+            assert outcome.accused == NAMES[cheat]
+            assert f"{NAMES[cheat]} (seat {cheat + 1}, key {key})" in outcome.reason
+        else:
+            assert NAMES[cheat] not in outcome.accused + outcome.reason
+            assert f"Seat {cheat + 1} (key {key})" in outcome.reason
         assert reason in outcome.reason
         assert outcome.winners == ()
 

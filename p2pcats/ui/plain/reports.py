@@ -22,7 +22,7 @@ _KEY_MARKS = {
 
 def result(outcome: Outcome, record: Path | None, *, resumable: bool) -> Iterator[str]:
     if outcome.verdict == "cheated":
-        yield f"{outcome.culprit} cheated, so the game stops here. {outcome.reason}"
+        yield f"{outcome.accused} cheated, so the game stops here. {outcome.reason}"
     elif outcome.verdict == "unfinished":
         yield "The game is not finished." + " `p2pcats resume` returns to it." * resumable
     else:
@@ -36,7 +36,7 @@ def verdict(verified: Verified, outcome: Outcome) -> Iterator[str]:
     """`outcome` is the record's own, or what it proves together with others."""
     yield {
         "fair": f"FAIR. This game of {outcome.title} was played by the rules, from start to end.",
-        "cheated": f"CHEATED. {outcome.culprit} cheated in this game of {outcome.title}.",
+        "cheated": f"CHEATED. {outcome.accused} cheated in this game of {outcome.title}.",
         "unfinished": f"UNFINISHED. This game of {outcome.title} was fair as far as it goes.",
     }[outcome.verdict]
     if outcome.reason:
