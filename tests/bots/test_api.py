@@ -18,7 +18,7 @@ PUBLIC = {
 
 
 def test_the_page_lists_exactly_what_each_public_module_exports():
-    assert len(PUBLIC) == 8
+    assert len(PUBLIC) == 9
     for module, names in PUBLIC.items():
         assert sorted(importlib.import_module(module).__all__) == sorted(names)
 

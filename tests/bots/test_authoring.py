@@ -1,8 +1,10 @@
 """The commands, examples and pages that an author starts from, used as an author would."""
 
+import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -10,12 +12,14 @@ from pathlib import Path
 
 import pytest
 
+from p2pcats.bots.arena import play
 from tests.bots.pages import ROOT, blocks
 
 
 def python(*words, cwd=None):
     run = subprocess.run([sys.executable, *map(str, words)], cwd=cwd, capture_output=True)
     assert run.returncode == 0, (run.stdout + run.stderr).decode()
+    return run.stdout.decode()
 
 
 @pytest.fixture
@@ -54,6 +58,18 @@ def test_the_tutorial_works_as_written(author):
             continue
         ran += 1
     assert ran == 7
+
+
+def test_new_bots_and_their_tests_pass_strict_mypy_with_their_games_views(author):
+    author.run("bots", "new", "both")
+    author.run("bots", "new", "move", "--game", "Happy")
+    assert "def choose(self, view: HappyView) -> Move:" in Path("move.py").read_text()
+    Path("any.py").write_text("from p2pcats.games import View\ndef f(view: View) -> None: ...")
+    shutil.copy(ROOT / "plugins" / "program.py", ".")
+    # No bot's signature mentions numpy, whose types take longer to read than all the rest.
+    skip = "[mypy-numpy.*]\nfollow_imports = skip\nfollow_imports_for_stubs = True"
+    Path("mypy.ini").write_text(f"[mypy]\nstrict = True\n{skip}")
+    python("-m", "mypy", "--cache-dir", os.devnull, ".")
 
 
 def test_a_new_package_installs_and_loads(author, install):
@@ -95,6 +111,17 @@ def test_check_tries_each_claim_and_gives_a_traceback_and_a_way_back(author):
     assert four["fault"]["detail"].rstrip() in again.stdout
 
 
+def test_check_takes_many_bots_and_names_each_that_fails(author):
+    claim = "games, players = 'happy', 2\ndef choose(self, view): return "
+    good, bad = author.write(claim + "view.legal_moves[0]"), author.write(claim + "7", "bad")
+    result = author.run("bots", "check", "gone.py", bad, good, "--games", 1, "--json", code=1)
+    gone, faulty, fine = json.loads(result.stdout)["bots"]
+    assert "cannot read gone.py" in gone["error"]
+    assert "returned 7" in faulty["tables"][0]["fault"]["summary"]
+    assert (fine["name"], fine["error"], fine["tables"][0]["fault"]) == ("mine", None, None)
+    assert result.stderr.endswith(f"2 of 3 bots failed:\n  gone.py\n  {bad}\n")
+
+
 def test_check_shows_where_a_bot_hangs(author):
     bot = author.write("games, players = 'happy', 2\ndef on_end(self, view): time.sleep(100)\n"
                        "def choose(self, view): return view.legal_moves[0]")  # fmt: skip
@@ -125,3 +152,14 @@ def test_a_little_training_beats_random(author):
     trained, _ = author.json("arena", "happy", f"{learner}:weights=weights.npy", *flags)["bots"]
     assert trained["faults"] == 0
     assert trained["win_rate_ci"][0] > 0.5
+
+
+def test_a_clone_learns_from_saved_games_and_can_be_seated(author):
+    clone = ROOT / "plugins" / "clone.py"
+    flags = "--games", 40, "--seed", 1, "--jobs", 1, "--out", "games"
+    author.run("arena", "happy", "search:samples=0", "random", *flags)
+    report = python(clone, "games", "c.npz", "--epochs", 30, "--trials", 10, "--against", "random")
+    agreed, guessed, wins, _ = map(int, re.findall(r"(\d+)%", report))
+    assert agreed > guessed + 10
+    matches = [play("happy", [f"{clone}:weights=c.npz", "random"], seed) for seed in range(10)]
+    assert wins == sum(10 / len(match.winners) for match in matches if 0 in match.winners)

@@ -5,7 +5,8 @@ import random
 import secrets
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any, SupportsIndex, TypeAlias
 
 from p2pcats import paths
 from p2pcats.bots.bot import MOVE_TIME, Bot
@@ -38,29 +39,61 @@ def play(
 
     A seed fixes the deal, each bot's `rng`, and the global generators while the game lasts.
     """
+    resolved = resolve_bots(game, bots)
+    root = secrets.token_hex() if seed is None else str(seed)
+    match = game_named(game).match(len(bots), random.Random(f"{root} deal"), rules)
+    ScriptedGame(match, resolved, None if seed is None else root).advance()
+    return match
+
+
+def resolve_bots(game: str, bots: Sequence[Bot | Spec], others: int = 0) -> list[Bot | BotConfig]:
+    """Find the bot for each spec, and check that it can play at a table with `others` more."""
     if isinstance(bots, str):
         raise TypeError(f"bots must be a list, such as [{bots!r}, 'greedy']")
-    root = secrets.token_hex() if seed is None else seed
-    match = game_named(game).match(len(bots), random.Random(f"{root} deal"), rules)
-    feeds: list[EventFeed] = []
-    with nullcontext() if seed is None else GlobalGenerators(f"{root} global"):
-        for seat, bot in enumerate(bots):
-            if isinstance(bot, str | os.PathLike):
-                config, about = _find(bot)
-                about.check(match.view(None).game, len(bots))
-                bot = _ready(config, random.Random(f"{root} bot {seat}"))
-            elif not isinstance(bot, Bot):
-                raise TypeError(f"a bot is a name, a path or an instance of Bot, not {bot!r}")
-            elif seed is not None:
-                bot.rng.seed(f"{root} bot {seat}")
-            feeds.append(_feed_of(bot))
-        while not match.over:
-            view = match.view(match.turn)
-            match.play(feeds[match.turn].caught_up(view).choose(view))
-        for seat, feed in enumerate(feeds):
-            view = match.view(seat)
-            feed.caught_up(view).on_end(view)
-    return match
+    title, players = game_named(game), len(bots) + others
+    title.check(players, title.rules.read({}))
+    resolved: list[Bot | BotConfig] = []
+    for bot in bots:
+        if isinstance(bot, str | os.PathLike):
+            config, about = _find(bot)
+            about.check(title.name, players)
+            resolved.append(config)
+        elif isinstance(bot, Bot):
+            resolved.append(bot)
+        else:
+            raise TypeError(f"a bot is a name, a path or an instance of Bot, not {bot!r}")
+    return resolved
+
+
+class ScriptedGame:
+    """The bots at one match, by seat. The caller moves for a seat that has None. It pickles."""
+
+    def __init__(
+        self, match: Match, bots: Sequence[Bot | BotConfig | None], seed: str | None
+    ) -> None:
+        self._match = match
+        self._generators = nullcontext() if seed is None else GlobalGenerators(f"{seed} global")
+        self._feeds: dict[int, EventFeed] = {}
+        with self._generators:
+            for seat, bot in enumerate(bots):
+                own_seed = None if seed is None else f"{seed} bot {seat}"
+                if isinstance(bot, BotConfig):
+                    bot = _ready(bot, random.Random(own_seed))
+                elif bot is not None and own_seed:
+                    bot.rng.seed(own_seed)
+                if bot is not None:
+                    self._feeds[seat] = EventFeed(partial(_itself, bot))
+
+    def advance(self) -> None:
+        """Play on to the caller's turn or to the end, which each bot is then shown."""
+        match = self._match
+        with self._generators:
+            while not match.over and match.turn in self._feeds:
+                view = match.view(match.turn)
+                match.play(self._feeds[match.turn].caught_up(view).choose(view))
+            for seat, feed in self._feeds.items() if match.over else ():
+                view = match.view(seat)
+                feed.caught_up(view).on_end(view)
 
 
 def _find(spec: Spec) -> tuple[BotConfig, About]:
@@ -69,12 +102,12 @@ def _find(spec: Spec) -> tuple[BotConfig, About]:
 
 def _ready(config: BotConfig, rng: random.Random) -> Bot:
     return (
-        make_bot(config, rng, MOVE_TIME) if config.source is BUILT_IN else _LoadedBot(config, rng)
+        make_bot(config, rng, MOVE_TIME) if config.source == BUILT_IN else _LoadedBot(config, rng)
     )
 
 
-def _feed_of(bot: Bot) -> EventFeed:
-    return EventFeed(lambda: bot)
+def _itself(bot: Bot) -> Bot:
+    return bot
 
 
 class _LoadedBot(Bot):
@@ -93,11 +126,15 @@ class _LoadedBot(Bot):
         feed.restart()
 
     def __getattribute__(self, name: str) -> Any:
-        own = name in ("_config", "_feed", "__dict__") or name in _CALLS
+        own = name in ("_config", "_feed", "__dict__", "__reduce_ex__") or name in _CALLS
         return object.__getattribute__(self, name) if own else getattr(self._feed.bot, name)
 
     def __setattr__(self, name: str, value: object) -> None:
         setattr(self._feed.bot, name, value)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        """Its class cannot be imported by name, so a copy is a new instance with the same `rng`."""
+        return _LoadedBot, (self._config, self.rng)
 
     def choose(self, view: View[Any]) -> Move:
         with scope_of(self._config.source):
