@@ -14,7 +14,7 @@ from p2pcats.errors import Problem
 
 COMMANDS = (
     "play", "host", "join", "watch", "resume", "verify", "replay", "history",
-    "arena", "bots", "doctor",
+    "arena", "tournament", "bots", "doctor",
 )  # fmt: skip
 
 

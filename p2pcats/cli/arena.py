@@ -76,7 +76,7 @@ def arena(
         seats = min(len(against) + 1 if against else len(specs), GAMES[game].players[-1])
     seed = bot_run.choose_seed(seed, out, digits=6)
     home, house_rules = DataFolder.default(), load_rules(rules, game)
-    log = home.logs / "arena.log"
+    log = home.logs / Runner.log_name
     bots, opponents = (
         tuple(enter(spec, home.plugins, log, move_time, debug) for spec in group)
         for group in (specs, against)

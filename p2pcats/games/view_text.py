@@ -59,11 +59,16 @@ def view_to_text(view: "View[Any]") -> str:
     return "\n".join(lines)
 
 
-def secrets_to_text(view: "View[Any]", public: "View[Any]") -> str:
-    """On one line, what a seat knows and a spectator does not."""
+def secrets_of(view: "View[Any]", public: "View[Any]") -> dict[str, Any]:
+    """By attribute, what a seat knows and a spectator does not."""
     names = (n for n in _attributes(type(view)) if n not in ("legal_moves", "unseen", "history"))
-    secret = [name for name in names if getattr(view, name) != getattr(public, name)]
-    return "; ".join(f"{name} {_words(getattr(view, name))}" for name in secret) or "nothing"
+    values = {name: getattr(view, name) for name in names}
+    return {name: value for name, value in values.items() if value != getattr(public, name)}
+
+
+def secrets_to_text(view: "View[Any]", public: "View[Any]") -> str:
+    secrets = secrets_of(view, public).items()
+    return "; ".join(f"{name} {_words(value)}" for name, value in secrets) or "nothing"
 
 
 def _words(value: Any) -> str:

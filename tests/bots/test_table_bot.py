@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from p2pcats.bots.builtin.greedy import greedy_move
-from p2pcats.bots.process import client
+from p2pcats.bots.process import output_log
 from p2pcats.bots.process.table_bot import MAX_HANGS, TableBot
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
@@ -120,7 +120,7 @@ def test_a_bot_that_keeps_hanging_is_no_longer_asked(author, seat):
 
 
 def test_prints_go_to_a_log_of_bounded_size(author, seat, capfd, monkeypatch):
-    monkeypatch.setattr(client, "MAX_LOG", 100_000)
+    monkeypatch.setattr(output_log, "MAX_LOG", 100_000)
     body = """
         def choose(self, view):
             print("x" * 1_000_000, file=sys.stderr)

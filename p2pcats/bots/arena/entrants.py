@@ -73,7 +73,7 @@ def unique_names(entrants: Sequence[Entrant]) -> list[str]:
 
 def _longer_names(entrant: Entrant) -> list[str]:
     name, source = entrant.about.name, entrant.config.source
-    options = [f"{key}={value}" for key, value in entrant.config.options]
+    options = [f"{key}={value}" for key, value in split(entrant.spec)[1].items()]
     qualifiers = [", ".join(options)]
     if not source.target:
         file = Path(source.origin)

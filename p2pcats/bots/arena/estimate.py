@@ -7,7 +7,7 @@ of per-deal totals to per-deal counts.
 from copy import copy
 from math import sqrt
 
-_Z = 1.959964
+Z = 1.959964
 _STUDENT = (12.706, 4.303, 3.182, 2.776)
 
 
@@ -45,8 +45,8 @@ class Estimate:
         # every game then still gets an interval, and small samples are not trusted too much.
         padded, size = copy(self), self._count / self._deals
         for bound in self._bounds:
-            padded.add(bound * size, size, deals=_Z**2 / 2)
-        low, high = padded._spread(_Z)
+            padded.add(bound * size, size, deals=Z**2 / 2)
+        low, high = padded._spread(Z)
         return max(low, self._bounds[0]), min(high, self._bounds[1])
 
     def _spread(self, errors: float) -> tuple[float, float]:
@@ -60,4 +60,4 @@ def _student(freedom: int) -> float:
     """The 97.5th percentile of Student's t: a table, and then a series that is within 0.2%."""
     if freedom <= len(_STUDENT):
         return _STUDENT[freedom - 1]
-    return _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3
+    return Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3

@@ -82,6 +82,7 @@ def play_fixture(plan: Plan, fixture: Fixture, bots: Sequence[SeatedBot]) -> Gam
         number=fixture.number,
         game=plan.game,
         players=[plan.names[bot] for bot in fixture.lineup],
+        specs=[plan.specs[bot] for bot in fixture.lineup],
         scores=[score or 0 for score in match.scores],
         places=places(match, faulty if plan.is_league else ()),
         faults=faults,

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Protocol, TypeAlias
 
 from p2pcats.bots.arena.game_loop import GameResult
 from p2pcats.bots.arena.plan import Fixture, Plan
+from p2pcats.bots.process.pool import allow_many_processes
 from p2pcats.bots.process.waiting import result_of
 from p2pcats.errors import Problem
 from p2pcats.text import clean
@@ -32,6 +33,7 @@ class GameRunner(Protocol):
     local_batch_seconds: ClassVar[float]
     #: Longer, because each of these batches starts its own processes.
     cluster_batch_seconds: ClassVar[float]
+    log_name: ClassVar[str]
 
     def __init__(self, plan: Any, log: Path) -> None: ...
 
@@ -87,7 +89,9 @@ def on_cluster(
 def _play_on_worker(kind: type[GameRunner], plan: Plan, fixtures: Sequence[Fixture]) -> _Batch:
     from distributed import get_worker
 
-    with closing(kind(plan, Path(get_worker().local_directory, "p2pcats-arena.log"))) as runner:
+    allow_many_processes()
+    log = Path(get_worker().local_directory, f"p2pcats-{kind.log_name}")
+    with closing(kind(plan, log)) as runner:
         return _timed(runner, fixtures)
 
 

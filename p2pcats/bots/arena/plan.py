@@ -15,6 +15,7 @@ from p2pcats.bots.arena.entrants import Entrant, unique_names
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Match
 from p2pcats.games.rules import Rules
+from p2pcats.text import clean
 
 MAX_BOTS = 200
 
@@ -62,6 +63,11 @@ class Plan:
     @cached_property
     def names(self) -> list[str]:
         return unique_names(self.entrants)
+
+    @cached_property
+    def specs(self) -> list[str]:
+        """Safe to show and to encode, which a path need not be."""
+        return [clean(entrant.spec, 1000) for entrant in self.entrants]
 
     @property
     def is_league(self) -> bool:

@@ -34,6 +34,7 @@ class Runner:
 
     local_batch_seconds: ClassVar[float] = 0.3
     cluster_batch_seconds: ClassVar[float] = 5.0
+    log_name: ClassVar[str] = "arena.log"
 
     def __init__(self, plan: Plan, log: Path, debug: bool = False) -> None:
         self._plan = plan

@@ -55,8 +55,10 @@ class SavedGame(_Versioned, frozen=True):
     #: From 1.
     number: int
     game: str
-    #: By seat, like `scores` and `places`.
+    #: By seat, like the next three.
     players: list[str]
+    #: Each bot as it was typed.
+    specs: list[str]
     scores: list[int]
     #: 1 for a winner. Equal scores share a place, and a seat that forfeited has None.
     places: list[int | None]
@@ -148,8 +150,10 @@ def _decoded(line: str, where: str) -> SavedGame | None:
     seats = range(len(saved.players))
     if saved.game not in GAMES:
         raise Problem(f"{where} is of an unknown game, '{clean(saved.game, 40)}'.")
-    if not len(seats) == len(saved.scores) == len(saved.places) or any(
+    if not len(seats) == len(saved.specs) == len(saved.scores) == len(saved.places) or any(
         fault.seat not in seats for fault in saved.faults
     ):
         raise Problem(f"{where} is damaged: its players, scores, places and faults do not agree.")
+    if 1 not in saved.places and set(saved.places) != {None}:
+        raise Problem(f"{where} is damaged: nobody has first place.")
     return saved

@@ -8,7 +8,7 @@ from p2pcats.bots.arena.entrants import Entrant
 from p2pcats.bots.arena.estimate import Estimate
 from p2pcats.bots.arena.game_loop import GameResult, Timing
 from p2pcats.bots.arena.plan import Plan
-from p2pcats.bots.arena.saved import SavedFault
+from p2pcats.bots.arena.saved import SavedFault, SavedGame
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Standings:
     def add(self, result: GameResult) -> None:
         saved = result.saved
         self.games += 1
-        lineup = [self._numbers[name] for name in saved.players]
+        lineup = self.lineup(saved)
         for bot, win, score, place in zip(
             lineup, saved.wins, saved.scores, saved.places, strict=True
         ):
@@ -64,6 +64,9 @@ class Standings:
             standing.first_fault = standing.first_fault or (saved.number, fault)
         if self.games % self.plan.games_per_deal == 0:
             self.end_deal()
+
+    def lineup(self, saved: SavedGame) -> list[int]:
+        return [self._numbers[name] for name in saved.players]
 
     def end_deal(self) -> None:
         for bot, wins in self._wins.items():

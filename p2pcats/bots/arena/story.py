@@ -29,7 +29,14 @@ class Story:
     def __init__(self, saved: SavedGame) -> None:
         self.saved = saved
         self.game = GAMES[saved.game]
-        self.names = tuple(f"{clean(name, 70)}({seat})" for seat, name in enumerate(saved.players))
+        names = [clean(name, 70) for name in saved.players]
+        # A seat's number follows its name, unless that would give a name two pairs of brackets.
+        if len(set(names)) < len(names) or not any("(" in name for name in names):
+            names = [f"{name}({seat})" for seat, name in enumerate(names)]
+        self.names = tuple(names)
+        self.title = f"{self.game.title}, game {saved.number}: {listed(self.names)}"
+        for _ in positions(saved):  # a damaged game is refused before any of it is shown
+            pass
         self._by_greedy = set(saved.by_greedy)
         self._faults = {fault.move: fault for fault in saved.faults}
 

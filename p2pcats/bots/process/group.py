@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
 if sys.platform == "win32":
@@ -33,9 +34,9 @@ if sys.platform == "win32":
     class ProcessGroup:
         """Windows ends a job's processes when its last handle closes, however we exit."""
 
-        def __init__(self, command: list[str], env: dict[str, str]) -> None:
+        def __init__(self, command: list[str], env: dict[str, str], cwd: Path | None) -> None:
             self.process = subprocess.Popen(
-                command, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE,
+                command, env=env, cwd=cwd, stdin=PIPE, stdout=PIPE, stderr=PIPE,
                 creationflags=subprocess.CREATE_NO_WINDOW,
             )  # fmt: skip
             self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
@@ -63,9 +64,15 @@ else:
         inside the process could, since a bot that spins in C holds the interpreter's lock.
         """
 
-        def __init__(self, command: list[str], env: dict[str, str]) -> None:
+        def __init__(self, command: list[str], env: dict[str, str], cwd: Path | None) -> None:
             self.process = subprocess.Popen(
-                command, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+                command,
+                env=env,
+                cwd=cwd,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                start_new_session=True,
             )
             self._guard = subprocess.Popen(
                 ["/bin/sh", "-c", f"read line; kill -s KILL -- -{self.process.pid}"],

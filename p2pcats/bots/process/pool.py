@@ -1,5 +1,6 @@
 """Bot processes that are kept between games, and lent to one thread at a time."""
 
+import sys
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from p2pcats.bots.process.client import BotProcess
 from p2pcats.errors import Problem
 
 _IDLE_SECONDS = 60.0
+_OPEN_FILES = 10_000
 
 
 class ProcessPool:
@@ -48,6 +50,11 @@ class ProcessPool:
                 self._live[group].remove(spare)
             self._changed.notify_all()
 
+    def discard(self, group: int, process: BotProcess) -> None:
+        process.close()
+        process.wait_until_gone()
+        self.give_back(group, process)
+
     def check_open(self) -> None:
         if self._closed:
             raise Problem("the games were stopped")
@@ -56,7 +63,20 @@ class ProcessPool:
         """Kill every process, which frees the threads that wait for them."""
         with self._changed:
             self._closed = True
-            for processes in self._live.values():
-                for process in processes:
-                    process.close()
+            processes = [process for group in self._live.values() for process in group]
+            for process in processes:
+                process.close()
             self._changed.notify_all()
+        for process in processes:
+            process.wait_until_gone()
+
+
+def allow_many_processes() -> None:
+    """Each takes five open files, and macOS starts with a limit of 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,6 +1,6 @@
-"""The inside of a bot's process: runs the errands that its parent sends, one at a time.
+"""The inside of a bot's process: runs the requests that its parent sends, one at a time.
 
-Errands arrive pickled. Replies go back as lines of JSON, so the parent unpickles nothing.
+Requests arrive pickled. Replies go back as lines of JSON, so the parent unpickles nothing.
 """
 
 import faulthandler
@@ -28,13 +28,13 @@ class Refusal(Struct, frozen=True, tag=True):
 
 
 class BotServer:
-    """An errand is a function of the child and some arguments. What it returns is the reply."""
+    """A request is a function of the server and some arguments. What it returns is the reply."""
 
     _driver: BotDriver
 
     def __init__(self) -> None:
         # The pipes move to other numbers, so that a bot reads nothing and prints to the log.
-        self._errands = open(os.dup(0), "rb")  # noqa: SIM115
+        self._requests = open(os.dup(0), "rb")  # noqa: SIM115
         self._replies = open(os.dup(1), "wb")  # noqa: SIM115
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -46,10 +46,10 @@ class BotServer:
 
     def serve(self) -> None:
         decoder = RequestDecoder()
-        while self._errands.peek(1):
-            errand, arguments = decoder.read(self._errands)
+        while self._requests.peek(1):
+            request, arguments = decoder.read(self._requests)
             try:
-                reply = errand(self, *arguments)
+                reply = request(self, *arguments)
             except Problem as problem:
                 reply = Refusal(str(problem))
             faulthandler.cancel_dump_traceback_later()
@@ -59,9 +59,10 @@ class BotServer:
         self._replies.write(msgspec.json.encode(reply) + b"\n")
         self._replies.flush()
 
-    def watch(self, seconds: float) -> None:
-        """If this errand is still running after `seconds`, log where, for the bot's author."""
-        faulthandler.dump_traceback_later(seconds, file=2)
+    def watch(self, seconds: float | None) -> None:
+        """If this request is still running after `seconds`, log where, for the bot's author."""
+        if seconds:
+            faulthandler.dump_traceback_later(seconds, file=2)
 
     def survey(self, source: Source) -> loader.PluginContents:
         return loader.survey(source)
@@ -72,11 +73,11 @@ class BotServer:
         self._driver = seated(config, seed, move_time)
         return Answer()
 
-    def choose(self, view: View[Any], move_time: float) -> Answer:
+    def choose(self, view: View[Any], move_time: float | None = None) -> Answer:
         self.watch(move_time)
         return self._driver.choose(view)
 
-    def finish(self, view: View[Any], move_time: float) -> Answer:
+    def finish(self, view: View[Any], move_time: float | None = None) -> Answer:
         self.watch(move_time)
         return self._driver.finish(view)
 

@@ -104,7 +104,7 @@ class TableBot:
     def _call(
         self,
         here: Callable[[BotDriver, View[Any]], Answer],
-        errand: Callable[..., Answer],
+        request: Callable[..., Answer],
         view: Any,
     ) -> Answer:
         if self._retired:
@@ -116,15 +116,15 @@ class TableBot:
             except KeyboardInterrupt:
                 self._retired = "was stopped in the debugger"
                 return Answer(fault=Fault(self._retired))
-        answer = self._ask(errand, view)
+        answer = self._ask(request, view)
         if answer.fault and not answer.fault.detail:  # the process logs its own tracebacks
             self._note(answer.fault.summary)
         return answer
 
-    def _ask(self, errand: Callable[..., Answer], view: View[Any]) -> Answer:
+    def _ask(self, request: Callable[..., Answer], view: View[Any]) -> Answer:
         try:
             process = self._worker or self._seat(self._spawn())
-            return process.ask(Answer, self._move_time, errand, view, self._move_time)
+            return process.ask(Answer, self._move_time, request, view, self._move_time)
         except Lost as lost:
             if self._retired:
                 return Answer(fault=Fault(self._retired))
