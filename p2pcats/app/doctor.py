@@ -7,6 +7,7 @@ import asyncio
 import socket
 from dataclasses import dataclass
 
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.net.addresses import DISCOVERY_PORTS, ENDPOINT_PORTS, Address, Interface, is_loopback
 from p2pcats.net.advice import faults, likely_causes, ports_used
 from p2pcats.net.datagrams import Beacon, Datagram, Query
@@ -28,6 +29,8 @@ class InterfaceCheck:
     broadcasts_in: bool
     """Whether our own broadcast came back, which shows that this machine lets them in."""
     error: str | None
+    secondary: bool
+    """Whether the players are probably on another, as for loopback, or Docker beside Wi-Fi."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,12 @@ class Diagnosis:
     free_ports: list[int]
     other_machines: list[str]
     tables: list[str]
-    """The address of each station that announced itself. Each player at a table may have one."""
+    """The address of each endpoint that announced itself. Each player at a table may have one."""
+    healthy: bool
+    """Whether nothing was found wrong. Any advice is then for a table that is open but unheard."""
     advice: list[str]
     ports: str
+    log: str
 
 
 async def diagnose(interface: str | None) -> Diagnosis:
@@ -65,14 +71,17 @@ class _Examination:
                 await asyncio.sleep(ROUND_TIME)
             checks = [self._check(each) for each in network.interfaces]
             free = [port for port in ENDPOINT_PORTS if _is_free(network.only, port)]
+            found = self._faults(checks, free)
             return Diagnosis(
                 interfaces=checks,
                 discovery_port=network.discovery_port,
                 free_ports=free,
                 other_machines=sorted(self._others),
                 tables=[f"{ip}:{port}" for ip, port in sorted(self._tables.values())],
-                advice=self._advice(checks, free),
+                healthy=not found,
+                advice=[*found, *self._if_nobody_is_heard()],
                 ports=ports_used(),
+                log=str(DataFolder.default().logs / "p2pcats.log"),
             )
         finally:
             network.close()
@@ -99,11 +108,12 @@ class _Examination:
             broadcasts_out=interface.broadcast is not None and error is None,
             broadcasts_in=interface.ip in self._echoes,
             error=error.strerror if error else None,
+            secondary=interface not in self._network.main_interfaces,
         )
 
-    def _advice(self, checks: list[InterfaceCheck], free_ports: list[int]) -> list[str]:
+    def _faults(self, checks: list[InterfaceCheck], free_ports: list[int]) -> list[str]:
         advice = faults(self._network)
-        sending = [each for each in checks if each.broadcasts_out and not is_loopback(each.address)]
+        sending = [each for each in checks if each.broadcasts_out and not each.secondary]
         deaf = [each.name for each in sending if not each.broadcasts_in]
         if deaf and self._network.discovery_port:
             advice.append(
@@ -113,13 +123,17 @@ class _Examination:
             )
         if not free_ports:
             advice.append("Every usual port is taken, so joining by address needs HOST:PORT.")
-        if not self._others and any(not is_loopback(each.address) for each in checks):
-            advice.append(
-                "No other machine was heard. Open a table on one, check that its address is in a "
-                "network listed here, and run `p2pcats doctor` again."
-            )
-            advice += likely_causes()
         return advice
+
+    def _if_nobody_is_heard(self) -> list[str]:
+        """A quiet network and one that keeps laptops apart look the same from here."""
+        if self._others or not self._network.main_interfaces:
+            return []
+        return [
+            "No other machine was heard, which is normal while none has a table open. If one has, "
+            "check that its address is in a network listed here, and then these:",
+            *likely_causes(),
+        ]
 
 
 def _is_free(interface: str | None, port: int) -> bool:

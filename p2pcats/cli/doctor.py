@@ -37,14 +37,22 @@ def _lines(found: Diagnosis) -> Iterator[str]:
     yield "Heard"
     yield f"  Other machines: {', '.join(found.other_machines) or 'none'}"
     yield f"  Tables and their players: {', '.join(found.tables) or 'none'}"
-    if found.advice:
+    yield "Log"
+    yield f"  {found.log}"
+    if not found.healthy:
         yield "What to try"
-        yield from (f"  - {sentence}" for sentence in found.advice)
+    elif found.advice:
+        yield "Nothing looks wrong on this machine."
     else:
         yield "Nothing looks wrong here. If a table is missing, run this on its machine too."
+    yield from (f"  - {sentence}" for sentence in found.advice)
 
 
 def _state(check: InterfaceCheck) -> str:
+    if check.address.startswith("127."):
+        return "this machine only"
+    if check.secondary and not check.broadcasts_in:
+        return "not needed for finding tables"
     if check.error:
         return f"cannot send: {check.error}"
     if not check.broadcasts_out:

@@ -1,5 +1,7 @@
 """Reads the TOML that `--rules` names."""
 
+import io
+import re
 import tomllib
 
 from p2pcats.games import GAMES
@@ -9,6 +11,8 @@ from p2pcats.text import clean
 MAX_RULES_FILE = 16_384
 # What editors make of quotes and spaces. No rule holds free text that undoing it could harm.
 _TYPOGRAPHY = str.maketrans("“”‘’\xa0", "\"\"'' ")
+# Some editors end lines with these. TOML allows the last three inside a comment.
+_COMMENT_OR_BREAK = re.compile(r"(#[^\n\v\f\x1c-\x1e]*)|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def read_rules(data: bytes) -> dict[str, Rules]:
@@ -16,8 +20,9 @@ def read_rules(data: bytes) -> dict[str, Rules]:
     if len(data) > MAX_RULES_FILE:
         raise BadRules(f"a rules file holds at most {MAX_RULES_FILE:,} bytes")
     try:
-        lines = data.decode("utf-8-sig").translate(_TYPOGRAPHY).splitlines()
-        document = tomllib.loads("\n".join(lines))
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        text = _COMMENT_OR_BREAK.sub(lambda found: found[1] or "\n", text.translate(_TYPOGRAPHY))
+        document = tomllib.loads(text)
     except UnicodeDecodeError:
         raise BadRules("it is not UTF-8 text; save it again as UTF-8") from None
     except ValueError as error:

@@ -1,5 +1,6 @@
 """This machine's IPv4 interfaces, and the ports that p2pcats uses."""
 
+import re
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network
 
@@ -13,6 +14,15 @@ Address = tuple[str, int]
 # because Windows reserves ports by the hundred. All are below every system's ephemeral range.
 DISCOVERY_PORTS = (22870, 23870)
 ENDPOINT_PORTS = range(22871, 22903)
+#: Reaches every machine on the wire, whatever its netmask.
+LIMITED_BROADCAST = "255.255.255.255"
+
+# The adapters of containers, virtual machines and VPNs, as Linux, macOS and Windows name them.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|veth|virbr|lxc|lxd|podman|cni|vmnet|vbox|bridge\d|u?tun|tap|wg|zt)"
+    r"|virtual|vmware|hyper-v|tailscale|zerotier|wireguard|wintun|vpn",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -30,19 +40,26 @@ class Interface:
     def loopback(self) -> bool:
         return is_loopback(self.ip)
 
+    @property
+    def secondary(self) -> bool:
+        """Whether other players are unlikely to be on it, unless there is nothing else."""
+        unusual = self.network.is_link_local or not self.broadcast
+        return self.loopback or unusual or bool(_VIRTUAL.search(self.name))
+
 
 def list_interfaces(only: str | None = None) -> list[Interface]:
-    """Return every IPv4 interface as it is now, or just the one whose address is `only`."""
+    """Return every IPv4 interface as it is now, likeliest first, or just the one at `only`."""
     try:
         adapters = ifaddr.get_adapters()
     except (OSError, UnicodeError):
         return []
-    return [
+    found = [
         Interface(ip.nice_name, ip.ip, IPv4Network((ip.ip, ip.network_prefix), strict=False))
         for adapter in adapters
         for ip in adapter.ips
         if isinstance(ip.ip, str) and only in (None, ip.ip) and ip.network_prefix <= 32
     ]
+    return sorted(found, key=lambda each: (each.secondary, each.loopback))
 
 
 def check_interface(interface: str | None) -> None:

@@ -1,11 +1,12 @@
 """How a stranger's key gets admitted: the client knocks until the server has decided.
 
-Neither does any I/O. Every knock holds all that the door needs, so losses need only a retry.
-With a code, the knocker proves it first: the door then counts each guess before it gives
-anything away. A visit runs SPAKE2 only once, so a false station gets a single guess.
+Neither does any I/O. Every knock holds all that the server needs, so losses need only a retry.
+With a code, the knocker proves it first: the server then counts each guess before it gives
+anything away. A client runs SPAKE2 only once, so a false table gets a single guess.
 """
 
 import hmac
+import logging
 import secrets
 import time
 from collections import Counter
@@ -22,8 +23,9 @@ from p2pcats.net.datagrams import (
     Verdict,
 )
 from p2pcats.net.handshake import Exchange, Seal
+from p2pcats.net.log import RateLimitedLog, short
 from p2pcats.net.rate_limit import TokenBucket
-from p2pcats.net.words import tidy_code
+from p2pcats.net.words import is_table_words, tidy_code
 from p2pcats.text import clean
 
 KNOCKS_PER_SECOND = 500
@@ -31,7 +33,7 @@ GUESSES_PER_ADDRESS = 5
 GUESSES = 30
 MAX_ATTEMPTS = 64
 OPEN_ATTEMPTS_PER_ADDRESS = 4
-ATTEMPT_LIFE = 10.0
+ATTEMPT_LIFE = 15.0
 EXCHANGES_PER_SECOND = 4
 
 OnKnock = Callable[[bytes, bytes], bool | str | None]
@@ -60,7 +62,7 @@ class _Attempt:
     touched: float
     judged: bool = False
     proof: bytes = b""
-    """The station's proof, once the knocker's was right."""
+    """The table's proof, once the knocker's was right."""
 
 
 class AdmissionServer:
@@ -72,6 +74,7 @@ class AdmissionServer:
         self._attempts: dict[tuple[bytes, bytes], _Attempt] = {}
         self._wrong: Counter[str] = Counter()
         self._knocks = TokenBucket(KNOCKS_PER_SECOND, KNOCKS_PER_SECOND / 5)
+        self._log = RateLimitedLog(logging.getLogger(__name__))
         self._exchanges = TokenBucket(EXCHANGES_PER_SECOND, EXCHANGES_PER_SECOND)
 
     @property
@@ -88,13 +91,22 @@ class AdmissionServer:
 
     def answer(self, knock: KnockDatagram, ip: str) -> Reply | None:
         """Return the reply to send, or None if the knock deserves none."""
-        if knock.key == self._key or not self._knocks.take():
+        if knock.key == self._key:
+            return None
+        if not self._knocks.take():
+            self._log.info("dropped a knock from %s: too many knocks", ip)
             return None
         try:
             seal = Seal(self._secret, knock.key)
         except ValueError:
+            seal = None
+        if seal is None or not seal.made(knock):
+            self._log.info("dropped a knock from %s: wrong tag", ip)
             return None
-        return seal.tagged(self._decide(knock, ip)) if seal.made(knock) else None
+        reply = self._decide(knock, ip)
+        if reply.verdict not in (Verdict.WAIT, Verdict.SHARE):
+            self._log.info("knock by %s from %s: %s", short(knock.key), ip, reply.verdict.name)
+        return seal.tagged(reply)
 
     def _decide(self, knock: KnockDatagram, ip: str) -> Reply:
         if self._code is None:
@@ -170,9 +182,11 @@ class AdmissionClient:
             self._seal = Seal(secret, endpoint)
         except ValueError:
             raise Refused("That table announced a key that cannot be real. Pick another.") from None
-        self._exchange = (
-            None if code is None else Exchange(tidy_code(code), key, endpoint, knocking=True)
-        )
+        if code and is_table_words(code):
+            raise WrongCode(
+                "Those are the table words, which everyone may see. Ask the opener for the code."
+            )
+        self._exchange = None if code is None else Exchange(code, key, endpoint, knocking=True)
         self._expected = b""
         share = self._exchange.share if self._exchange else b""
         nonce = secrets.token_bytes(NONCE_SIZE)
@@ -203,5 +217,5 @@ class AdmissionClient:
             case Verdict.NO_CODE_HERE:
                 raise WrongCode("That table has no code. If it is the right one, drop --code.")
             case Verdict.WRONG_CODE:
-                raise WrongCode("That is not the table's code. Check the words and try again.")
+                raise WrongCode("That is not the table's code. Check it and try again.")
         return False

@@ -1,4 +1,4 @@
-"""A station's ZeroMQ side: the CURVE listener, ZAP, and a link for each admitted key.
+"""An endpoint's ZeroMQ side: the CURVE listener, ZAP, and a link for each admitted key.
 
 A key is admitted exactly while it has a link. A frame's sender is the key that ZAP saw or the key
 that we dialled, and never the routing id, which the other end may choose.
@@ -6,6 +6,7 @@ that we dialled, and never the routing id, which the other end may choose.
 
 import asyncio
 import errno
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -15,7 +16,8 @@ from zmq.utils import z85
 
 from p2pcats.errors import Problem
 from p2pcats.net.addresses import Address
-from p2pcats.net.link import MAX_FRAME, Link
+from p2pcats.net.link import CONNECT_PATIENCE, MAX_FRAME, Link
+from p2pcats.net.log import RateLimitedLog, short
 from p2pcats.net.zmq_socket import ZmqSocket
 
 LINGER = 0.3
@@ -27,7 +29,7 @@ _OPTIONS = {
     zmq.MAXMSGSIZE: MAX_FRAME + 64,
     zmq.SNDHWM: QUEUED_FRAMES,
     zmq.RCVHWM: QUEUED_FRAMES,
-    zmq.HANDSHAKE_IVL: 5000,
+    zmq.HANDSHAKE_IVL: int(CONNECT_PATIENCE * 1000),
     zmq.RECONNECT_IVL: 250,
     # ZeroMQ cannot hang up on a caller, so the system must notice those that have vanished.
     zmq.TCP_KEEPALIVE: 1,
@@ -50,6 +52,7 @@ class CurveSockets:
         self._key = key
         self._interface = interface
         self._links = links
+        self._log = RateLimitedLog(logging.getLogger(__name__))
         # ZAP is one for each context, and without it CURVE admits anyone: it comes first.
         self._context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
         zap = self._context.socket(zmq.REP)
@@ -123,10 +126,13 @@ class CurveSockets:
         if link and link.handshakes.take():
             self._zap.send(version, number, b"200", b"", link.key.hex().encode(), b"")
         else:
+            why = f"too many by {short(link.key)}" if link else "its key is not admitted"
+            self._log.info("refused a connection: %s", why)
             self._zap.send(version, number, b"400", b"", b"", b"")
 
     def _receive(self, parts: list[zmq.Frame]) -> None:
         if len(parts) != 2:
+            self._log.info("dropped a message of several frames")
             return
         route, frame = parts
         # libzmq sets both properties before it reads the caller's own, which cannot replace them.

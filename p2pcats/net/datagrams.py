@@ -35,7 +35,7 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True)
 class Query:
-    """Asks every station that hears it for its beacon."""
+    """Asks every endpoint that hears it for its beacon."""
 
     def __bytes__(self) -> bytes:
         return (MAGIC + b"Q").ljust(MIN_REQUEST, b"\0")

@@ -37,7 +37,7 @@ class Discovery:
     def __init__(self, interface: str | None, on_sighting: Callable[[SeenBeacon], None]) -> None:
         self._network = UdpInterfaces(interface, self._hear)
         self._on_sighting = on_sighting
-        # macOS has no broadcast on loopback, so this machine's own stations are asked one by one.
+        # macOS has no broadcast on loopback, so this machine's own endpoints are asked one by one.
         self._asked: set[Address] = {("127.0.0.1", port) for port in ENDPOINT_PORTS}
         self._found: deque[Address] = deque(maxlen=MAX_FOUND)
         self._unechoed: Counter[str] = Counter()  # by our address, broadcasts not heard back
@@ -52,7 +52,7 @@ class Discovery:
         self._network.close()
 
     async def ask(self, host: str, port: int | None) -> set[str]:
-        """From now on also query `host`, at `port` or every station port. Return its addresses."""
+        """From now on also query `host`, at `port` or every endpoint port. Return its addresses."""
         if port is not None and not 0 < port < 65536:
             raise Problem(f"{port} is not a port. Ports run from 1 to 65535.")
         try:
@@ -82,7 +82,6 @@ class Discovery:
         for address in {*self._asked, *self._found}:
             self._network.send(Query(), address)
         for address in set(self._neighbours()):
-            # Most of these are nobody, so a failure says nothing about the interface.
             self._network.send_once(Query(), address)
 
     def _neighbours(self) -> Iterator[Address]:
@@ -90,8 +89,8 @@ class Discovery:
 
         The sign of such a firewall is that even our own broadcasts do not come back.
         """
-        for interface in self._network.interfaces if self._network.discovery_port else ():
-            if interface.loopback or not interface.broadcast or interface in self._network.errors:
+        for interface in self._network.main_interfaces if self._network.discovery_port else ():
+            if not interface.broadcast or interface in self._network.errors:
                 continue
             turn = self._unechoed[interface.ip] - _ECHO_PATIENCE
             self._unechoed[interface.ip] += 1

@@ -1,7 +1,8 @@
-"""One process's presence at one table: its beacon, its door and its links."""
+"""One process's presence at one table: its beacon, its admission and its links."""
 
 import asyncio
 import contextlib
+import logging
 import math
 import random
 import time
@@ -12,7 +13,7 @@ from nacl.bindings import crypto_scalarmult_base
 from p2pcats.errors import Problem
 from p2pcats.net.addresses import ENDPOINT_PORTS, Address, is_ip
 from p2pcats.net.admission import AdmissionClient, AdmissionServer, NoAnswer, OnKnock
-from p2pcats.net.advice import explain, faults
+from p2pcats.net.advice import explain, why_no_answer
 from p2pcats.net.curve_sockets import LINGER, CurveSockets
 from p2pcats.net.datagrams import (
     KEY_SIZE,
@@ -27,6 +28,7 @@ from p2pcats.net.datagrams import (
 from p2pcats.net.discovery import SeenBeacon
 from p2pcats.net.interfaces import UdpInterfaces
 from p2pcats.net.link import MAX_FRAME, Link
+from p2pcats.net.log import short
 from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.net.udp import Udp
 
@@ -34,10 +36,13 @@ __all__ = ["MAX_FRAME", "Endpoint"]
 
 ANSWERS_PER_SECOND = 300
 KNOCK_EVERY = 0.25
-KNOCK_PATIENCE = 5.0
+# At a round trip of a second, this allows for ARP and for several knocks to be lost.
+KNOCK_PATIENCE = 6.0
 # Silence is checked at every tick; pings and beacons go out at every other.
 _TICK = 0.5
 _SPARE_PORTS = range(ENDPOINT_PORTS.stop, 49152)
+
+_log = logging.getLogger(__name__)
 
 
 class Endpoint:
@@ -83,6 +88,7 @@ class Endpoint:
             sockets.abandon()
             raise
         self._sockets = sockets
+        _log.info("listening as %s on port %d", short(self.key), self.port)
         self._tick(whole=True)
 
     async def close(self) -> None:
@@ -96,7 +102,7 @@ class Endpoint:
 
     @property
     def code(self) -> str | None:
-        """What a stranger must know to be heard at the door. A new one forgets wrong guesses."""
+        """What a stranger must know to be admitted. A new one forgets wrong guesses."""
         return self._admission.code
 
     @code.setter
@@ -121,7 +127,7 @@ class Endpoint:
         if len(key) != KEY_SIZE:
             raise ValueError(f"a key is {KEY_SIZE} bytes")
         if not self.port:
-            raise RuntimeError("the station has not been opened")
+            raise RuntimeError("the endpoint has not been opened")
         if self._sockets and key != self.key and key not in self._links:
             self._links[key] = Link(key, self.port, self._sockets.dial, self._on_frame)
 
@@ -155,7 +161,7 @@ class Endpoint:
         return link.address if link else None
 
     def addresses(self) -> list[Address]:
-        """Return where others can reach this station, loopback only if there is nothing else."""
+        """Return where others can reach us, best first; loopback only if there is nothing else."""
         interfaces = self._network.interfaces
         outward = [each for each in interfaces if not each.loopback]
         return [(each.ip, self.port) for each in outward or interfaces]
@@ -165,14 +171,14 @@ class Endpoint:
         return explain(self._network, self.port)
 
     async def knock(self, sighting: SeenBeacon, greeting: bytes, code: str | None) -> None:
-        """Return once let in, keeping a link to the station. Raise `Refused` or `NoAnswer`."""
+        """Return once let in, keeping a link to the table. Raise `Refused` or `NoAnswer`."""
         request = AdmissionClient(self._secret, self.key, sighting.key, greeting, code)
         replies = self._requests[request] = asyncio.Queue(maxsize=8)
         try:
-            answered = time.monotonic()
+            answered, error = time.monotonic(), None
             while time.monotonic() - answered < KNOCK_PATIENCE:
                 sent = request.knock
-                self._network.send(sent, sighting.address)
+                error = self._network.send(sent, sighting.address) or error
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(KNOCK_EVERY):
                         while request.knock is sent:
@@ -183,11 +189,8 @@ class Endpoint:
         finally:
             del self._requests[request]
         ip, port = sighting.address
-        guess = (
-            f"It may have closed, or its firewall may block UDP port {port}: "
-            "allow that there, or open the table on another laptop."
-        )
-        cause = next(iter(faults(self._network)), guess) if self._network.errors else guess
+        _log.info("no answer to knocks at %s:%d", ip, port)
+        cause = why_no_answer(self._network, sighting.address, error)
         raise NoAnswer(f"The table at {ip}:{port} does not answer. {cause}")
 
     def _claim_port(self, sockets: CurveSockets) -> int:

@@ -1,4 +1,4 @@
-"""The door's cryptography, with no I/O: tags made from the link keys, and SPAKE2 for the code."""
+"""Admission's cryptography, with no I/O: tags made from the link keys, and SPAKE2 for the code."""
 
 import hashlib
 import hmac
@@ -10,13 +10,14 @@ from nacl.exceptions import CryptoError
 from spake2 import SPAKE2_A, SPAKE2_B
 
 from p2pcats.net.datagrams import SHARE_SIZE, KnockDatagram, Reply
+from p2pcats.net.words import code_password
 
 _Tagged = TypeVar("_Tagged", KnockDatagram, Reply)
 
 
 class Seal:
     """Tags that only the holders of two link keys can make, so that a bystander can neither
-    knock in another's name nor answer for the station."""
+    knock in another's name nor answer for the table."""
 
     def __init__(self, secret: bytes, other: bytes) -> None:
         try:
@@ -38,14 +39,14 @@ class Exchange:
     def __init__(self, code: str, knocker: bytes, endpoint: bytes, *, knocking: bool) -> None:
         side = SPAKE2_A if knocking else SPAKE2_B
         self._spake = side(
-            code.encode(errors="replace"),
+            code_password(code).encode(),
             idA=b"p2pcats knocker" + knocker,
             idB=b"p2pcats station" + endpoint,
         )
         self.share: bytes = self._spake.start()
 
     def finish(self, share: bytes) -> tuple[bytes, bytes] | None:
-        """Return the knocker's proof and the station's, or None if `share` is not a share."""
+        """Return the knocker's proof and the table's, or None if `share` is not a share."""
         if len(share) != SHARE_SIZE:
             return None
         try:

@@ -1,6 +1,7 @@
 """One UDP socket on the event loop, which hands on only well-formed datagrams, within limits."""
 
 import asyncio
+import logging
 import socket
 import sys
 import time
@@ -9,6 +10,7 @@ from collections.abc import Callable
 
 from p2pcats.net.addresses import Address, is_loopback
 from p2pcats.net.datagrams import MAX_DATAGRAM, Datagram, parse
+from p2pcats.net.log import RateLimitedLog
 from p2pcats.net.rate_limit import TokenBucket
 
 READS_PER_SECOND = 5000
@@ -29,6 +31,7 @@ class Udp:
         self.shared = shared
         self._on_datagram = on_datagram
         self._reads = TokenBucket(READS_PER_SECOND, READS_PER_SECOND / 10)
+        self._log = RateLimitedLog(logging.getLogger(__name__))
         self._second = 0
         self._senders: Counter[object] = Counter()
         self._closed = False
@@ -56,6 +59,7 @@ class Udp:
             if self._closed:
                 return
             if not self._reads.take():
+                self._log.info("UDP %s:%d is flooded, so datagrams are lost", *self.address)
                 # Let the kernel drop a flood, which costs us nothing.
                 self._loop.remove_reader(self._socket.fileno())
                 self._loop.call_later(_REST, self._listen)
@@ -68,7 +72,13 @@ class Udp:
                 # Windows reports oversized datagrams and earlier sends to closed ports here.
                 continue
             datagram = parse(data)
-            if datagram is not None and self._within_share(source, type(datagram)):
+            if datagram is None:
+                self._log.info(
+                    "dropped %d bytes from %s: malformed or unknown", len(data), source[0]
+                )
+            elif not self._within_share(source, type(datagram)):
+                self._log.info("dropped a %s from %s: too many", type(datagram).__name__, source[0])
+            else:
                 self._on_datagram(datagram, source, self)
 
     def _within_share(self, source: Address, kind: type) -> bool:

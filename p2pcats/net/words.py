@@ -1,8 +1,13 @@
-"""Words to say aloud: table codes, and fingerprints to compare."""
+"""What people say aloud: a private table's secret code, and the public table words.
+
+A code is digits, so that nobody takes one for the other. The first release made codes of three
+words, and those are still read.
+"""
 
 import secrets
+import unicodedata
 
-CODE_WORDS = 3
+CODE_DIGITS = 8
 
 # One for each value of a byte. The order is part of the protocol, since `spoken` depends on it.
 _WORDS = """
@@ -31,19 +36,32 @@ WORDS = tuple(_WORDS.split())
 
 
 def new_code() -> str:
-    """Return a fresh code, such as "otter-banjo-comet"."""
-    return spoken(secrets.token_bytes(CODE_WORDS), CODE_WORDS)
+    """Return a fresh code, such as "4827-1936"."""
+    return tidy_code(f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}")
 
 
 def tidy_code(text: str) -> str:
-    """Return the code as `new_code` writes it, whatever its letter case, spaces and hyphens."""
-    letters = "".join(char for char in text.casefold() if char.isalnum())
+    """Return the code as it is shown, whatever its case, width, spaces and hyphens."""
+    code = code_password(text)
+    half = CODE_DIGITS // 2
+    return f"{code[:half]}-{code[half:]}" if code.isdecimal() and code[half:] else code
+
+
+def code_password(text: str) -> str:
+    """Return the form of a code that the protocol proves."""
+    narrow = unicodedata.normalize("NFKC", text).casefold()
+    letters = "".join(str(unicodedata.decimal(char, char)) for char in narrow if char.isalnum())
     words = []
     # No word begins another, so there is only one way to split them.
     while word := next((word for word in WORDS if letters.startswith(word)), None):
         words.append(word)
         letters = letters.removeprefix(word)
     return "-".join(filter(None, [*words, letters]))
+
+
+def is_table_words(text: str) -> bool:
+    """Whether this has more words of the list than any code has had."""
+    return sum(word in WORDS for word in code_password(text).split("-")) > 3
 
 
 def spoken(data: bytes, count: int) -> str:

@@ -39,6 +39,8 @@ def test_every_key_is_optional():
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(" ", "\xa0").replace('"1-20"', "“1-20”"),
         CLEAN.upper(),
+        CLEAN.replace("\n", "\v").replace("]\v", "]\u2028"),
+        *(CLEAN.replace("one each", f"one{mark}rounds = 7") for mark in "\x85\u2028\u2029"),
         CLEAN.replace('"1-20"', '" 1 - 20 "').replace("21-39", "21–39").rstrip(),
     ],
 )

@@ -1,4 +1,4 @@
-"""A station and a scout in a process of their own, steered by JSON lines."""
+"""An endpoint and its discovery in a process of their own, steered by JSON lines."""
 
 import asyncio
 import json
@@ -79,6 +79,9 @@ class _Player:
 
     async def port(self):
         return self._endpoint.port
+
+    async def addresses(self):
+        return [ip for ip, _ in self._endpoint.addresses()]
 
     async def frames(self):
         return self._frames

@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import logging
 import math
 import os
 import socket
@@ -11,12 +12,14 @@ import zmq
 from zmq.utils import z85
 
 from p2pcats.errors import Problem
-from p2pcats.net import endpoint, link
+from p2pcats.net import endpoint, link, log
 from p2pcats.net.admission import NoAnswer, Refused, WrongCode
 from p2pcats.net.discovery import SeenBeacon
 from p2pcats.net.endpoint import MAX_FRAME
 from p2pcats.net.link import DATA
+from p2pcats.net.udp import Udp
 from tests.net.loopback import LOOPBACK, Player, closing, linked, on_a_loop, until
+from tests.net.slow_path import SlowPath
 
 
 @pytest.fixture
@@ -230,6 +233,59 @@ async def test_only_the_code_opens_a_private_table():
     await bo.knock(ann.sighting, b"", " Otter BANJO comet")
     bo.send(ann.key, b"hello")
     await ann.hears(bo.key, b"hello")
+
+
+@on_a_loop
+async def test_the_table_words_given_as_a_code_are_named():
+    with pytest.raises(WrongCode, match="Those are the table words"):
+        await Player().knock(Player(code="4827-1936").sighting, b"", "otter banjo comet zebra")
+
+
+@on_a_loop
+async def test_a_private_table_is_joined_and_held_at_a_round_trip_of_a_second():
+    ann, bo = Player(code="4827-1936"), Player()
+    path = await SlowPath(ann.port, round_trip=1).open()
+    await bo.knock(SeenBeacon(ann.key, path.address, b""), b"", "4827 1936")
+    await until(lambda: bo.silence(ann.key) < link.SILENCE)
+
+    # As when TCP resends a lost packet. The connection is kept, and so is what is on it.
+    path.flowing.clear()
+    bo.send(ann.key, b"held up")
+    await until(lambda: bo.silence(ann.key) > link.SILENCE + 1)
+    path.flowing.set()
+    await ann.hears(bo.key, b"held up")
+    ann.send(bo.key, b"answer")
+    await bo.hears(ann.key, b"answer")
+
+
+@on_a_loop
+async def test_the_log_names_links_and_drops_but_is_bounded_and_holds_nothing_received(caplog):
+    caplog.set_level(logging.INFO, "p2pcats.net")
+    ann, bo = Player(code="4827-1936"), Player()
+    with socket.socket(type=socket.SOCK_DGRAM) as stranger:
+        for _ in range(3 * log.BURST):
+            stranger.sendto(b"p2pcats hostile %s", ann.sighting.address)
+    await bo.knock(ann.sighting, b"hostile", "4827-1936")
+    bo.send(ann.key, b"hostile")
+    await ann.hears(bo.key, b"hostile")
+    assert f"link to {bo.key.hex()[:8]} is up" in caplog.text
+    assert log.BURST <= caplog.text.count("dropped 18 bytes from 127.0.0.1") < 2 * log.BURST
+    for secret in ("hostile", "4827-1936", "48271936", ann.secret.hex()[:8]):
+        assert secret not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [(OSError(65, "No route to host"), "may be asleep"), (None, "firewall may block")],
+)
+@on_a_loop
+async def test_one_silent_address_is_not_blamed_on_macos(monkeypatch, error, cause):
+    monkeypatch.setattr(endpoint, "KNOCK_PATIENCE", 0.1)
+    ann, bo = Player(), Player()
+    monkeypatch.setattr(Udp, "send", lambda *_: error)
+    with pytest.raises(NoAnswer, match=cause) as caught:
+        await bo.knock(ann.sighting, b"", None)
+    assert "denying" not in str(caught.value)
 
 
 @on_a_loop

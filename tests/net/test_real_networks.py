@@ -36,6 +36,16 @@ for port in range(30000, 33000):
     time.sleep(0.01)
 """
 
+# Windows lists idle adapters, at addresses that cannot be bound.
+IDLE_ADAPTERS = """
+import ifaddr
+from p2pcats.cli import main
+idle = ifaddr.Adapter("Ethernet", "Ethernet", [ifaddr.IP("169.254.12.7", 16, "Ethernet")])
+adapters = [idle, *ifaddr.get_adapters()]
+ifaddr.get_adapters = lambda: adapters
+main()
+"""
+
 
 @pytest.fixture
 def hosts():
@@ -76,7 +86,14 @@ def test_a_bridge_a_vpn_and_a_dead_adapter_do_not_hide_the_real_interface(hosts)
         host.ip("address flush dev eth0", f"address add {host.address}/24 brd + dev wlan0")
     ann, bo = map(Node, hosts)
     play(ann, bo)
-    assert "Nothing can be sent on eth1" in ann.trouble()
+    assert "eth1" not in ann.trouble()
+    assert ann.addresses()[0] == hosts[0].address
+
+
+@pytest.mark.parametrize("chosen", [False, True], ids=["every interface", "--interface"])
+def test_laptops_with_different_netmasks_find_each_other(hosts, chosen):
+    hosts[1].ip("address flush dev eth0", f"address add {hosts[1].address}/16 brd + dev eth0")
+    play(*(Node(host, interface=host.address if chosen else None) for host in hosts))
 
 
 def test_a_machine_with_two_addresses_announces_one_key(hosts):
@@ -220,6 +237,16 @@ def test_only_the_chosen_interface_is_used(hosts):
     assert bo.sees(ann) == ["10.77.0.50"]
     assert hidden.key() not in bo.sightings()
     assert bo.key() not in hidden.sightings()
+
+
+def test_doctor_finds_no_fault_in_idle_adapters_or_a_quiet_network(hosts, tmp_path):
+    hosts[0].ip("link add docker0 type bridge", "address add 172.17.0.1/16 dev docker0")
+    env = os.environ | {"P2PCATS_HOME": str(tmp_path)}
+    said = hosts[0].run(sys.executable, "-c", IDLE_ADAPTERS, "doctor", env=env)
+    assert "Nothing looks wrong" in said
+    assert str(tmp_path / "logs" / "p2pcats.log") in said
+    for words in ("169.254", "cannot send", "Nothing can be sent", "What to try"):
+        assert words not in said
 
 
 def test_doctor_tells_a_healthy_laptop_from_a_firewalled_one(hosts):
