@@ -3,14 +3,20 @@
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
+from msgspec.structs import replace
 
+from p2pcats.net.datagrams import MAX_NOTICE
 from p2pcats.table.repair import Sync
 from p2pcats.table.terms import MAX_TERMS, PROTOCOL, Name, Player, Spelled
 from p2pcats.table.wire import Count, Fields, Hash, Malformed, pack, unpack
-from p2pcats.text import MAX_CHAT
+from p2pcats.text import MAX_CHAT, MAX_NAME
 
 MAX_SEATS = 5
 MAX_SPECTATORS = 8
+MAX_KNOCKS = 4
+MAX_LAPTOPS = 24
+MAX_DEPARTURES = 4
+MAX_RESULTS = 90
 
 _Seats = Meta(max_length=MAX_SEATS)
 Address: TypeAlias = tuple[Annotated[str, Meta(max_length=15)], Count]
@@ -87,7 +93,118 @@ class Saying(Fields, frozen=True):
     text: Annotated[str, Meta(max_length=MAX_CHAT)]
 
 
-Packet: TypeAlias = Join | Seating | Bye | Start | Heartbeat | Chat | Sync
+# The first release drops the rest, as it does not know their tags.
+
+Kind: TypeAlias = Literal["person", "phone", "bot"]
+_Keys: TypeAlias = Annotated[tuple[Hash, ...], Meta(max_length=MAX_SPECTATORS)]
+
+
+class PlayerState(Fields, frozen=True):
+    key: Hash
+    kind: Kind
+    away: bool
+    bot_plays: bool
+
+
+class Departure(Fields, frozen=True):
+    """I have given up a game for good: it did not start, or `seats` left it."""
+
+    table: Hash
+    kind: Literal["cancelled", "left"]
+    seats: Annotated[tuple[Count, ...], _Seats]
+    reason: Annotated[str, Meta(max_length=MAX_CHAT)]
+
+
+class Attendance(Fields, frozen=True, tag="attendance"):
+    """To every laptop at the table, each second and at each change: how things are with me."""
+
+    name: Name
+    #: The link whose waiting room I am in.
+    host: Hash
+    #: My latest game, and whether it is still going.
+    table: Hash | None
+    playing: bool
+    #: Whether I stay for more games, and so could run the waiting room.
+    stays: bool
+    leaving: bool
+    players: Annotated[tuple[PlayerState, ...], _Seats]
+    departures: Annotated[tuple[Departure, ...], Meta(max_length=MAX_DEPARTURES)]
+    #: Who is at my door asking to watch, and whom a player here has let in or turned away.
+    knocking: Annotated[tuple[tuple[Hash, Name], ...], Meta(max_length=MAX_KNOCKS)]
+    welcomed: _Keys
+    refused: _Keys
+    #: A hash of the tables whose results I hold.
+    results: Hash
+
+
+class SeatState(Fields, frozen=True):
+    player: PlayerState
+    #: Whether its laptop has asked for the seat since the last game.
+    ready: bool
+    first_release: bool
+
+
+class Room(Fields, frozen=True, tag="room"):
+    """Opener to guests, in place of a bare `seating`: enough for any of them to take over."""
+
+    seating: Seating
+    id: Hash
+    opener: Name
+    #: How often the room has changed hands, and how many laptops are in it now.
+    handovers: Count
+    size: Count
+    #: The house rules as they were set, with no default spelled out.
+    rules: Spelled
+    #: None leaves hints on for one person, and off for more.
+    hints: bool | None
+    starting: bool
+    states: Annotated[tuple[SeatState, ...], _Seats]
+    laptops: Annotated[tuple[tuple[Hash, Address | None], ...], Meta(max_length=MAX_LAPTOPS)]
+    spectators: Annotated[tuple[Name, ...], Meta(max_length=MAX_LAPTOPS)]
+
+
+class Finisher(Fields, frozen=True):
+    #: The start of the player's signing key.
+    key: Annotated[bytes, Meta(min_length=8, max_length=8)]
+    name: Name
+    result: Literal["won", "lost", "forfeit"]
+
+
+class TableResult(Fields, frozen=True):
+    table: Hash
+    players: Annotated[tuple[Finisher, ...], _Seats]
+
+
+class Results(Fields, frozen=True, tag="results"):
+    """Tonight's games, for a laptop that lacks some."""
+
+    games: Annotated[tuple[TableResult, ...], Meta(max_length=MAX_RESULTS)]
+
+
+class RoomChat(Fields, frozen=True, tag="room chat"):
+    """A signed `RoomSaying`, which every laptop passes on once."""
+
+    signed: Annotated[bytes, Meta(max_length=1024)]
+
+
+class RoomSaying(Fields, frozen=True):
+    room: Hash
+    key: Hash
+    nonce: Hash
+    text: Annotated[str, Meta(max_length=MAX_CHAT)]
+
+
+class Scoped(Fields, frozen=True, tag="scoped"):
+    """A packet of one game, since one pair of links now carries several."""
+
+    table: Hash
+    packet: Sync | Heartbeat
+
+
+Packet: TypeAlias = (
+    Join | Seating | Bye | Start | Heartbeat | Chat | Sync
+    | Attendance | Room | Results | RoomChat | Scoped
+)  # fmt: skip
 
 
 class OtherVersion(Exception):
@@ -110,6 +227,16 @@ def read_packet(data: bytes) -> Packet:
 def versioned(fields: Notice | Greeting) -> bytes:
     """The protocol comes first, in two bytes, which every version can read."""
     return PROTOCOL.to_bytes(2, "big") + pack(fields)
+
+
+def fitted(notice: Notice) -> bytes:
+    """A notice as a beacon carries it. Names are cut short only if they would not all fit."""
+    length = MAX_NAME
+    while len(data := versioned(notice)) > MAX_NOTICE:
+        length -= 1
+        names = tuple(name[:length] for name in notice.players)
+        notice = replace(notice, players=names, opener=notice.opener[:length])
+    return data
 
 
 def read_notice(data: bytes) -> Notice:

@@ -88,7 +88,7 @@ def main(
 
 
 def _remember_look(look: str) -> None:
-    from p2pcats.app.storage.folder import DataFolder
+    from p2pcats.app import DataFolder
 
     home = DataFolder.default()
     settings = home.settings()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app.storage.folder import DataFolder, load_rules
+from p2pcats.app import DataFolder, load_rules
 from p2pcats.bots.arena import parallel, plot, report
 from p2pcats.bots.arena.entrants import enter
 from p2pcats.bots.arena.plan import Fixture, Plan

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import click
 
-from p2pcats.app.storage.results import ResultsFolder, seed_of_run
+from p2pcats.app import ResultsFolder, seed_of_run
 from p2pcats.bots.arena import parallel
 from p2pcats.bots.arena.game_loop import GameResult
 from p2pcats.bots.arena.plan import Fixture

@@ -10,7 +10,7 @@ from typing import Any
 import click
 import msgspec
 
-from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app import DataFolder
 from p2pcats.bots.arena.entrants import enter
 from p2pcats.bots.arena.report import command_to_show
 from p2pcats.bots.check import Trial, trials

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import click
 
-from p2pcats.app.doctor import Diagnosis, InterfaceCheck, diagnose
+from p2pcats.app import Diagnosis, InterfaceCheck, diagnose
 from p2pcats.cli import options, table_command
 from p2pcats.text import clean, counted
 

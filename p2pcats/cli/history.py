@@ -4,8 +4,7 @@ import json
 
 import click
 
-from p2pcats.app.storage.folder import DataFolder
-from p2pcats.app.storage.history import GameHistory
+from p2pcats.app import DataFolder, GameHistory
 from p2pcats.cli import options
 from p2pcats.text import counted
 from p2pcats.ui.plain.history import history_as_json, history_lines

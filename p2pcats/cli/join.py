@@ -2,6 +2,7 @@
 
 import click
 
+from p2pcats.app import requests
 from p2pcats.cli import table_command
 
 
@@ -11,4 +12,4 @@ from p2pcats.cli import table_command
 @table_command.seated()
 def join(command_line: table_command.TableCommand, table: str | None, code: str | None) -> None:
     """Join a table. TABLE is its opener's name or its id; with none, the one table nearby."""
-    command_line.go(lambda ways, options, tell: ways.seek(options, table, code, tell, to_play=True))
+    command_line.go(requests.JoinTable(table, code))

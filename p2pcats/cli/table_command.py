@@ -5,24 +5,18 @@ import functools
 import json
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass, field
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from p2pcats.app.old.requests import ShowStatus, TableRequest
-from p2pcats.app.options import Options
-from p2pcats.app.storage.folder import DataFolder
+from p2pcats.app import Client, DataFolder, GameReport, Options, requests
 from p2pcats.bots.plugins.spec import split_list
 from p2pcats.cli import options
+from p2pcats.errors import Problem
 from p2pcats.text import MAX_NAME, clean
 
 if TYPE_CHECKING:
-    from p2pcats.app.old.live import LiveGame
-    from p2pcats.app.old.room import Room
-    from p2pcats.app.old.snapshots import Outcome
     from p2pcats.ui.plain.console import Console
 
 T = TypeVar("T")
@@ -48,74 +42,82 @@ def has_screen() -> bool:
     return not is_dumb_terminal()
 
 
-@dataclass
 class TableCommand:
-    """How the user wants to sit at a table."""
+    """Runs a client with a front end, prints how its games ended, and exits accordingly."""
 
-    options: Options
-    plain: bool
-    as_json: bool
-    verdict: str = "fair"
-    #: As it was at the start: `sys.stdout` is redirected while a bot is being debugged.
-    stdout: TextIO = field(default_factory=lambda: sys.stdout)
-
-    @functools.cached_property
-    def full_screen(self) -> bool:
-        lines = self.plain or self.as_json or self.options.stand_in or self.options.debug
-        return not lines and has_screen()
+    def __init__(self, options: Options, *, plain: bool, as_json: bool) -> None:
+        typing = sys.stdin is not None and sys.stdin.isatty()
+        # The debugger needs the keyboard to itself, and a bot needs none.
+        self._prompting = not (options.debug or options.stand_in)
+        self.options = replace(options, script=as_json or not (typing and self._prompting))
+        self.full_screen = not (plain or self.options.script) and has_screen()
+        self._as_json = as_json
+        # As it is now: `sys.stdout` is redirected while a bot is being debugged.
+        self._stdout = sys.stdout
+        self._reported: dict[bytes, GameReport] = {}
 
     @functools.cached_property
     def console(self) -> "Console":
         from p2pcats.ui.plain.console import Console
 
-        # The debugger needs the keyboard to itself, and a bot needs none.
-        prompting = not (self.options.debug or self.options.stand_in)
-        return Console(quiet_stdout=self.as_json, prompting=prompting)
+        return Console(quiet_stdout=self._as_json, prompting=self._prompting)
 
-    def go(
-        self, way: "Callable[[ModuleType, Options, ShowStatus], Awaitable[Room | LiveGame]]"
-    ) -> None:
-        """Sit where `way` leads. It is given `app.ways`, which loads only once a screen is up."""
-        self.sit(lambda options, tell: way(import_module("p2pcats.app.old.actions"), options, tell))
+    def go(self, request: requests.TableRequest | None) -> None:
+        """Go to a table, or with no request to the lobby."""
+        self.run(lambda client: self.show(client, request))
 
-    def sit(self, errand: TableRequest | None) -> None:
-        """Go to the table, or with no errand to the lobby, and exit as the game turned out."""
-        run(self._on_screen(errand) if self.full_screen else self._in_lines(errand))
-        click.get_current_context().exit(options.EXIT_CODES[self.verdict])
-
-    async def _on_screen(self, errand: TableRequest | None) -> None:
-        from p2pcats.ui import tui
-
-        if sitting := await tui.run(self.options, errand):
-            self._report(await sitting.close(), sitting)
-
-    async def _in_lines(self, errand: TableRequest | None) -> None:
-        from p2pcats.ui.plain.console import Left
-        from p2pcats.ui.plain.home import choose_table
-        from p2pcats.ui.plain.navigation import visit
-
-        console = self.console
-        errand = errand or (lambda options, tell: choose_table(options, console))
-        rematches = console.live and not self.as_json
+    def run(self, job: Callable[[Client], Awaitable[None]]) -> None:
         try:
-            await visit(self.options, errand, console, self._report, rematches=rematches)
-        except Left:
-            console.say("Goodbye.")
+            run(self._with_client(job))
+        except KeyboardInterrupt:
+            if not self._reported:
+                raise
+        for report in list(self._reported.values())[-1:]:
+            if report.trouble:
+                raise Problem(report.trouble)
+            click.get_current_context().exit(options.EXIT_CODES[report.outcome.verdict])
 
-    def _report(self, outcome: "Outcome", sitting: "LiveGame") -> None:
-        from p2pcats.ui.plain.reports import result
+    async def show(self, client: Client, request: requests.TableRequest | None) -> None:
+        if self.full_screen:
+            from p2pcats.ui import tui
 
-        self.verdict = outcome.verdict
-        self.console.say(*result(outcome, sitting.record, resumable=bool(sitting.here)))
-        if self.as_json:
-            print(json.dumps(outcome.as_json()), file=self.stdout, flush=True)
+            await tui.run(client, request)
+        else:
+            from p2pcats.ui.plain.navigation import PlainMode
+
+            await PlainMode(client, client.connect(), self.console, self._report).run(request)
+
+    async def _with_client(self, job: Callable[[Client], Awaitable[None]]) -> None:
+        client = Client(self.options)
+        try:
+            async with client:
+                await job(client)
+        finally:
+            for report in client.reports:
+                self._report(report)
+                if (
+                    report.resumable
+                    and report.outcome.verdict != "unfinished"
+                    and not report.trouble
+                ):
+                    self.console.say(
+                        "Somebody may still lack its end: `p2pcats resume` gives it to them."
+                    )
+
+    def _report(self, report: GameReport) -> None:
+        from p2pcats.ui.plain import reports
+
+        if report.id not in self._reported:
+            self.console.say(*reports.result(report))
+            if self._as_json:
+                print(json.dumps(reports.result_as_json(report)), file=self._stdout, flush=True)
+        self._reported[report.id] = report
 
 
 def open_lobby(name: str | None, plain: bool, interface: str | None) -> None:
     names = tuple(filter(None, [clean(name or "", MAX_NAME)]))
-    TableCommand(
-        Options(DataFolder.default(), names, interface=interface), plain, as_json=False
-    ).sit(None)
+    chosen = Options(DataFolder.default(), names, interface=interface)
+    TableCommand(chosen, plain=plain, as_json=False).go(None)
 
 
 def _names(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
@@ -134,6 +136,11 @@ def _bots(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) ->
 bots = click.option(
     "--bots", metavar="A,B", multiple=True, callback=_bots, help="Bots to seat: names or .py files."
 )
+hints = click.option(
+    "--hints/--no-hints",
+    default=None,
+    help="Whether people may ask for hints. By default, only against bots.",
+)
 code = click.option("--code", metavar="CODE", help="A private table's code.")
 
 _FLAGS = {
@@ -147,6 +154,13 @@ _FLAGS = {
     ),
     "stand_in": click.option(
         "--as", "stand_in", metavar="BOT", help="Let a bot play your seat, with no screen."
+    ),
+    "phones": click.option(
+        "--phones",
+        type=click.IntRange(0, 5),
+        default=0,
+        metavar="N",
+        help="Keep this many of this laptop's seats for people on phones.",
     ),
     "record": click.option("--record", type=options.FILE, help="Also write the record here."),
     "plain": options.plain,
@@ -178,7 +192,8 @@ def seated(*without: str) -> Callable[[Callable[..., None]], Callable[..., None]
         def gathered(**given: Any) -> None:
             flags = {name: given.pop(name) for name in _FLAGS if name not in without}
             plain, as_json = flags.pop("plain"), flags.pop("as_json")
-            command(TableCommand(Options(DataFolder.default(), **flags), plain, as_json), **given)
+            chosen = Options(DataFolder.default(), **flags)
+            command(TableCommand(chosen, plain=plain, as_json=as_json), **given)
 
         for name, flag in reversed(_FLAGS.items()):
             if name not in without:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app.storage.folder import DataFolder
-from p2pcats.app.storage.records import Damaged, Verified, latest_record
+from p2pcats.app import Damaged, DataFolder, Verified, latest_record
 from p2pcats.cli import options
 from p2pcats.ui.plain import reports
 from p2pcats.ui.plain.progress import ProgressLine

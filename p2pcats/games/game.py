@@ -47,6 +47,8 @@ class Game:
     lesson: Callable[[Any, Sequence[Event]], str]
     #: (view, names) to how luck has fallen so far. It uses only what a spectator knows.
     luck: Callable[[Any, Sequence[str]], list[LuckSection]] = lambda view, names: []
+    #: Like `describe`, but with my hand on the first line and without the long lists.
+    summary: Callable[[Any, Sequence[str]], list[str]] | None = None
     #: House rules, as `Rules.read` takes them, that keep a newcomer's first game short.
     first_game: Mapping[str, object] = field(default_factory=dict, hash=False)
     #: (event, seat) to the move by that seat that the event tells of, if any. Review needs it.
@@ -65,6 +67,9 @@ class Game:
     @cached_property
     def moves_by_text(self) -> dict[str, Move]:
         return {str(move): move for move in self.moves}
+
+    def brief(self, view: View[Any], names: Sequence[str]) -> list[str]:
+        return (self.summary or self.describe)(view, names)
 
     def check(self, players: int, rules: Rules) -> None:
         """Raise a `Problem` unless this many can play by these rules."""

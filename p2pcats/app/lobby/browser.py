@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Self
 
+from p2pcats.app.clock import Clock
 from p2pcats.app.packets import OtherVersion, read_notice
+from p2pcats.app.snapshots import TableInfo
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.net.addresses import is_ip
@@ -24,36 +24,17 @@ PATIENCE = 30.0
 _SECOND_LOOK = 0.3
 
 
-@dataclass(frozen=True)
-class TableInfo:
-    """One table, however many beacons tell of it. All its text is safe to show."""
-
-    id: str
-    #: The opener's name, by which people know the table.
-    name: str
-    game: str
-    title: str
-    players: tuple[str, ...]
-    seats: int
-    private: bool
-    playing: bool
-    #: Set if we cannot talk to it: which side should upgrade.
-    mismatch: str | None
-    sightings: tuple[SeenBeacon, ...]
-
-    @property
-    def address(self) -> str:
-        return "{}:{}".format(*self.sightings[0].address)
-
-    def __str__(self) -> str:
-        return f"{self.name}'s {self.title} (table {self.id}, at {self.address})"
-
-
 class TableBrowser:
     """Listens while it is entered."""
 
-    def __init__(self, interface: str | None, on_change: Callable[[], None] = lambda: None) -> None:
-        self._discovery = Discovery(interface, self._sighted)
+    def __init__(
+        self,
+        interface: str | None,
+        on_change: Callable[[], None] = lambda: None,
+        discovery: type[Discovery] = Discovery,
+    ) -> None:
+        self._discovery = discovery(interface, self._sighted)
+        self._clock = Clock()
         self._on_change = on_change
         self._seen: dict[tuple[bytes, tuple[str, int]], tuple[SeenBeacon, float]] = {}
         self._per_machine: Counter[str] = Counter()
@@ -86,19 +67,28 @@ class TableBrowser:
         return self._discovery.trouble()
 
     async def find(
-        self, target: str | None, *, to_play: bool, private: bool, tell: Callable[[str], None]
+        self,
+        target: str | None,
+        *,
+        to_play: bool,
+        private: bool,
+        tell: Callable[[str], None],
+        latecomer: bool = False,
     ) -> list[TableInfo]:
-        """Wait for the tables that a name, an id or HOST[:PORT] could mean."""
+        """Wait for the tables that a name, an id or HOST[:PORT] could mean.
+
+        With no target, a player takes a game in progress only as a `latecomer`.
+        """
         target = target.strip() if target else None
-        began, advised, resolving = time.monotonic(), False, bool(target)
+        began, advised, resolving = self._clock.now(), False, bool(target)
         while True:
-            waited = time.monotonic() - began
+            waited = self._clock.now() - began
             if target and resolving and (waited > 1 or _is_address(target)):
                 resolving = False
                 await self._ask(target)
-            if self._matching(target, to_play, private):
+            if self._matching(target, to_play, private, latecomer):
                 await asyncio.sleep(_SECOND_LOOK)
-                if found := self._matching(target, to_play, private):
+                if found := self._matching(target, to_play, private, latecomer):
                     return found
             if waited > PATIENCE:
                 what = f"No table '{clean(target)}'" if target else "No table"
@@ -125,10 +115,12 @@ class TableBrowser:
     def _was_asked(self, sighting: SeenBeacon) -> bool:
         return sighting.address in self._asked or (sighting.address[0], None) in self._asked
 
-    def _matching(self, target: str | None, to_play: bool, private: bool) -> list[TableInfo]:
+    def _matching(
+        self, target: str | None, to_play: bool, private: bool, latecomer: bool
+    ) -> list[TableInfo]:
         def meant(table: TableInfo) -> bool:
             if target is None:
-                return not (to_play and table.playing)
+                return latecomer or not (to_play and table.playing)
             named = clean(target).casefold() in (table.name.casefold(), table.id)
             return named or self._was_asked(table.sightings[0])
 
@@ -145,6 +137,12 @@ class TableBrowser:
     def _sighted(self, sighting: SeenBeacon) -> None:
         place, machine = (sighting.key, sighting.address), sighting.address[0]
         known = self._seen.get(place)
+        if not sighting.notice:
+            if known:  # it is withdrawn, so it need not wait to expire
+                self._per_machine[machine] -= 1
+                del self._seen[place]
+                self._changed()
+            return
         news = known is None or known[0] != sighting
         if news:
             crowded = len(self._seen) >= MAX_SIGHTINGS
@@ -158,13 +156,13 @@ class TableBrowser:
             except OtherVersion:
                 pass
             self._per_machine[machine] += known is None
-        self._seen[place] = sighting, time.monotonic()
+        self._seen[place] = sighting, self._clock.now()
         if news:
             self._changed()
 
     def _expire(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(0.5, self._expire)
-        oldest = time.monotonic() - LIFE
+        oldest = self._clock.now() - LIFE
         fresh = {place: seen for place, seen in self._seen.items() if seen[1] > oldest}
         if len(fresh) < len(self._seen):
             self._seen = fresh

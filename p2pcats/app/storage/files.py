@@ -5,7 +5,8 @@ import errno
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,17 @@ import msgspec
 from p2pcats.errors import Problem
 
 FORMAT = 1
+_DRAFT = ".draft-"
+#: A draft that is older than this belongs to no running process.
+_DRAFT_LIFE = 600.0
+
+
+class StorageError(Problem):
+    """A file could not be used. `cause` names no path, so it can be told to other laptops."""
+
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 class Stored(msgspec.Struct, kw_only=True):
@@ -30,8 +42,8 @@ def explained(doing: str, path: Path, advice: str = "") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror
-        raise Problem(f"Cannot {doing} {path}: {cause}. {advice}".rstrip()) from None
+        cause = "the disk is full" if error.errno == errno.ENOSPC else error.strerror or str(error)
+        raise StorageError(f"Cannot {doing} {path}: {cause}. {advice}".rstrip(), cause) from None
 
 
 def read_up_to(path: Path, limit: int) -> bytes:
@@ -42,28 +54,64 @@ def read_up_to(path: Path, limit: int) -> bytes:
 
 def check_writable(path: Path) -> None:
     """Raise a `Problem` if `write_whole` would fail, or would replace a device or a pipe."""
-    folder = path.absolute().parent
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise Problem(f"Cannot write {path}: {folder} is not a folder that can be written.")
-    if path.is_symlink() or (path.exists() and not path.is_file()):
-        raise Problem(f"Cannot write {path}: it is not an ordinary file.")
+    with explained("write", path):
+        folder = path.absolute().parent
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise Problem(f"Cannot write {path}: {folder} is not a folder that can be written.")
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            raise Problem(f"Cannot write {path}: it is not an ordinary file.")
+
+
+def exists(path: Path) -> bool:
+    with explained("look for", path):
+        return path.exists()
 
 
 def write_whole(path: Path, data: bytes, *, replace: bool = True) -> None:
     """Write and sync a file. Without `replace`, one that is already there wins."""
     with explained("write", path):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=_DRAFT)
         try:
             with open(descriptor, "wb") as file:
                 file.write(data)
                 file.flush()
-                os.fsync(descriptor)
-            with contextlib.suppress(FileExistsError):
-                (os.replace if replace else os.link)(draft, path)
+                sync(descriptor)
+            if replace:
+                when_released(lambda: os.replace(draft, path))
+            else:
+                with contextlib.suppress(FileExistsError):
+                    os.link(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
         _sync_folder(path.parent)
+
+
+def remove_old_drafts(folder: Path) -> None:
+    """Delete what `write_whole` left here and one level down, when a process was killed."""
+    with contextlib.suppress(OSError):
+        for draft in (*folder.glob(f"{_DRAFT}*"), *folder.glob(f"*/{_DRAFT}*")):
+            if time.time() - draft.stat().st_mtime > _DRAFT_LIFE:
+                draft.unlink()
+
+
+def when_released(change: Callable[[], object]) -> None:
+    """Replace or delete a file, which Windows refuses while a virus scanner has it open."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        with contextlib.suppress(PermissionError):
+            change()
+            return
+        time.sleep(0.1)
+    change()
+
+
+def sync(descriptor: int) -> None:
+    """Return once the drive has what was written."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        # There, fsync leaves it in the drive's cache. Some file systems can do no better.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def store(path: Path, value: Stored, *, replace: bool = True) -> None:
@@ -80,7 +128,7 @@ def decode(data: bytes, kind: type[StoredT], path: Path) -> StoredT:
         if msgspec.json.decode(data, type=Stored).format > FORMAT:
             raise Problem(f"{path} was written by a newer p2pcats. Upgrade to open it.")
         return msgspec.json.decode(data, type=kind)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise Problem(f"{path} is damaged ({error}). Restore it, or move it away.") from None
 
 

@@ -4,15 +4,16 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec import Meta
 
 from p2pcats import paths
-from p2pcats.app.storage.files import Stored, load, read_up_to, store
+from p2pcats.app.storage.files import Stored, exists, load, read_up_to, store
 from p2pcats.games import GAMES
 from p2pcats.games.rules import BadRules, Rules
 from p2pcats.games.rulesfile import MAX_RULES_FILE, read_rules
+from p2pcats.text import without_joiners
 
 
 class Settings(Stored):
@@ -21,6 +22,12 @@ class Settings(Stored):
     taught: list[str] = []  # noqa: RUF012 - msgspec copies an empty list
     #: How the full screen is drawn: "ascii", "unicode", or "auto" to ask the terminal.
     look: str = "auto"
+    #: Which of the five opponents to play.
+    level: int | None = None
+    #: The names of those who have shared this laptop.
+    guests: list[str] = []  # noqa: RUF012
+    #: By game, the house rules that were last set in a waiting room.
+    rules: dict[str, dict[str, Any]] = {}  # noqa: RUF012
 
 
 class _Identity(Stored):
@@ -58,7 +65,7 @@ class DataFolder:
 
     def settings(self) -> Settings:
         path = self.path / "settings.json"
-        return load(path, Settings) if path.exists() else Settings()
+        return load(path, Settings) if exists(path) else Settings()
 
     def save_settings(self, settings: Settings) -> None:
         store(self.path / "settings.json", settings)
@@ -71,9 +78,9 @@ class DataFolder:
     def identity(self, name: str) -> bytes:
         """The seed of this name's signing key, which is made on first use."""
         # Hashed, so that no name means anything to the file system.
-        stem = hashlib.sha256(name.casefold().encode()).hexdigest()[:32]
+        stem = hashlib.sha256(without_joiners(name).casefold().encode()).hexdigest()[:32]
         path = self.path / "keys" / f"{stem}.json"
-        if not path.exists():
+        if not exists(path):
             store(path, _Identity(name, secrets.token_bytes(32)), replace=False)
         return load(path, _Identity).seed
 

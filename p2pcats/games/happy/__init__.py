@@ -62,6 +62,7 @@ GAME = Game(
     phrases=words.phrases,
     narrate=words.narrate,
     describe=words.describe,
+    summary=words.summary,
     rulebook=words.rulebook,
     card_name=card_name,
     pitch="outbid the other cats for balls of your secret colour",

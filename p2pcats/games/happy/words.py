@@ -138,28 +138,36 @@ def _heap(balls: dict[str, int]) -> str:
 
 
 def describe(view: HappyView, names: Sequence[str]) -> list[str]:
-    def cards(numbers: tuple[int, ...]) -> list[str]:
-        return [f"{number} ({counted(view.rules.balls[number], 'ball')})" for number in numbers]
-
-    lines = [
+    seats = [
         f"{names[seat]}: {_heap(view.balls[seat])}; {counted(view.hand_sizes[seat], 'card')}"
         f"{'; the mouse' * (view.mouse == seat)}."
         for seat in view.seats
     ]
     discards = ", ".join(map(str, sorted(view.discards))) or "none"
-    lines.append(f"Bag: {_heap(view.bag)}. Pile: {view.pile}. Discards: {discards}.")
-    if view.table:
-        lines.append(f"On the table: {listed(view.table)}.")
-    if view.tiles:
-        lines.append(f"Tiles: {listed(view.tiles)}.")
-    if view.colour:
-        hand = listed([*cards(view.hand), "the cat"])
-        lines.append(f"Your colour is {view.colour}. Your hand: {hand}.")
-    if view.drawn:
-        lines.append(f"Your cat drew {listed(cards(view.drawn))}.")
-    if view.legal_moves:
-        lines.append(f"{_how(view).capitalize()}.")
-    return lines
+    piles = f"Bag: {_heap(view.bag)}. Pile: {view.pile}. Discards: {discards}."
+    return [*seats, piles, *_laid_out(view), *_hand(view), *_prompt(view)]
+
+
+def summary(view: HappyView, names: Sequence[str]) -> list[str]:
+    return [*_hand(view), *_laid_out(view), *_prompt(view)]
+
+
+def _laid_out(view: HappyView) -> list[str]:
+    table = [f"On the table: {listed(view.table)}."] if view.table else []
+    return table + ([f"Tiles: {listed(view.tiles)}."] if view.tiles else [])
+
+
+def _hand(view: HappyView) -> list[str]:
+    def cards(numbers: tuple[int, ...]) -> list[str]:
+        return [f"{number} ({counted(view.rules.balls[number], 'ball')})" for number in numbers]
+
+    hand = f"Your colour is {view.colour}. Your hand: {listed([*cards(view.hand), 'the cat'])}."
+    drawn = [f"Your cat drew {listed(cards(view.drawn))}."] if view.drawn else []
+    return [hand] * bool(view.colour) + drawn
+
+
+def _prompt(view: HappyView) -> list[str]:
+    return [f"{_how(view).capitalize()}."] if view.legal_moves else []
 
 
 def rulebook(rules: HappyRules) -> list[str]:

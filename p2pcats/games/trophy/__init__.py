@@ -36,6 +36,7 @@ GAME = Game(
     phrases=words.phrases,
     narrate=words.narrate,
     describe=words.describe,
+    summary=words.summary,
     rulebook=words.rulebook,
     card_name=lambda face: BY_FACE[face].name,
     pitch="swap your way to the cheapest hand",

@@ -85,23 +85,37 @@ def narrate(event: Event, names: Sequence[str]) -> list[str]:
 
 
 def describe(view: TrophyView, names: Sequence[str]) -> list[str]:
-    totals = ", ".join(f"{view.scores[seat]} for {names[seat]}" for seat in view.seats)
-    lines = [f"Round {view.round} of {view.rules.rounds}. Totals: {totals}."]
-    lines += [
+    known = [
         f"{names[seat]} is known to hold {_spoken(cards)}."
         for seat, cards in enumerate(view.known)
         if cards and seat != view.seat
     ]
-    if view.pool:
-        lines.append(f"Pool: {_spoken(view.pool)}.")
-    if view.hand:
-        lines.append(f"Your hand: {_spoken(view.hand)}. It scores {score(view.hand)}.")
-    if view.legal_moves:
-        last = view.turns_left <= len(view.seats)
-        knocks = "This is your last turn" if last else f"{counted(view.knocks, 'knock')} so far"
-        example = f"swap {view.hand[0]} {view.pool[0]}"
-        lines.append(f"{knocks}. Type a swap, such as '{example}', or 'knock'.")
-    return lines
+    return [_totals(view, names), *known, *_pool(view), *_hand(view), *_prompt(view)]
+
+
+def summary(view: TrophyView, names: Sequence[str]) -> list[str]:
+    return [*_hand(view), *_pool(view), _totals(view, names), *_prompt(view)]
+
+
+def _totals(view: TrophyView, names: Sequence[str]) -> str:
+    totals = ", ".join(f"{view.scores[seat]} for {names[seat]}" for seat in view.seats)
+    return f"Round {view.round} of {view.rules.rounds}. Totals: {totals}."
+
+
+def _pool(view: TrophyView) -> list[str]:
+    return [f"Pool: {_spoken(view.pool)}."] if view.pool else []
+
+
+def _hand(view: TrophyView) -> list[str]:
+    return [f"Your hand: {_spoken(view.hand)}. It scores {score(view.hand)}."] if view.hand else []
+
+
+def _prompt(view: TrophyView) -> list[str]:
+    if not view.legal_moves:
+        return []
+    last = view.turns_left <= len(view.seats)
+    knocks = "This is your last turn" if last else f"{counted(view.knocks, 'knock')} so far"
+    return [f"{knocks}. Type a swap, such as 'swap {view.hand[0]} {view.pool[0]}', or 'knock'."]
 
 
 def rulebook(rules: TrophyRules) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from p2pcats.app.storage.history import GameHistory, win_counts
+from p2pcats.app import GameHistory, win_counts
 from p2pcats.games import GAMES
 from p2pcats.text import clean, counted
 

@@ -2,98 +2,136 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 
-from p2pcats.app.lobby.browser import TableBrowser, TableInfo
-from p2pcats.app.old import actions
-from p2pcats.app.old.live import LiveGame
-from p2pcats.app.old.room import Room
-from p2pcats.app.options import Options
-from p2pcats.app.storage.folder import load_rules
-from p2pcats.app.storage.journal import Unfinished, unfinished
+from p2pcats import app
+from p2pcats.app import Client, Session, TableInfo, Unfinished, requests
+from p2pcats.bots.builtin.opponents import OPPONENTS
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
+from p2pcats.text import typed_words
+from p2pcats.ui.plain import past_games
 from p2pcats.ui.plain.console import Console, Left
+from p2pcats.ui.plain.part import Part, numbered, split_command
 
 _FIRST_LOOK = 0.3
+_HELP = {
+    "play GAME": "a game against your usual cat",
+    "level": "list the five cats; 'level 3' picks one",
+    "host GAME": "open a table for other laptops; add 'private' for a code",
+    "share GAME": "take turns at this laptop, with or without bots",
+    "join NUMBER": "sit down at a listed table; 'watch NUMBER' only watches",
+    "join ADDRESS": "the same for a table that is not listed; add its code, if it has one",
+    "resume": "return to an unfinished game",
+    "history": "past games; then 'replay NUMBER', 'review NUMBER' or 'verify NUMBER'",
+    "name NAME": "change your name",
+    "quit": "leave p2pcats",
+}
 
 
-async def choose_table(options: Options, console: Console) -> Room | LiveGame:
-    games = " or ".join(f"'{name}' ({game.title})" for name, game in GAMES.items())
-    console.choices = lambda: [f"{verb} {name}" for verb in ("play", "host") for name in GAMES]
-    with TableBrowser(options.interface) as nearby:
+class PlainHome(Part):
+    def __init__(self, client: Client, session: Session, console: Console) -> None:
+        super().__init__(client, session, console)
+        self._tables: Sequence[TableInfo] = ()
+        self._listed = False
+
+    async def look(self) -> None:
+        await self.session.perform(requests.Browse())
         await asyncio.sleep(_FIRST_LOOK)
-        while True:
-            tables = nearby.tables
-            console.say(*(f"{n}: {_entry(table)}" for n, table in enumerate(tables, 1)))
-            console.say(
-                f"{'' if tables else 'No table is nearby. '}Type 'play GAME' for a game against "
-                f"a bot, or 'host GAME' (add 'private' for a code), where GAME is {games}.",
-                "Or type 'join NUMBER', 'watch NUMBER', 'resume', 'quit', or Enter to look again.",
+
+    def show(self) -> bool:
+        if not self._listed:
+            self._listed, self._tables = True, self.session.snapshot.tables
+            games = " or ".join(f"'{name}' ({game.title})" for name, game in GAMES.items())
+            self.say(
+                *(f"{n}: {_entry(table)}" for n, table in enumerate(self._tables, 1)),
+                f"{'' if self._tables else 'No table is nearby. '}Type 'play GAME' for a game "
+                f"against a bot, or 'host GAME' to open a table, where GAME is {games}.",
+                "Or type 'join NUMBER', 'resume', 'history', 'help', or Enter to look again.",
             )
-            try:
-                if found := await _obey(options, console, tables, await console.read()):
-                    return found
-                if not nearby.tables:
-                    console.say(*nearby.trouble())
-            except Problem as problem:
-                console.say(str(problem))
+        return True
+
+    def choices(self) -> list[str]:
+        starts = [f"{verb} {name}" for verb in ("play", "host", "share") for name in GAMES]
+        return [*starts, "join", "watch", "resume", "history", "level", "help", "quit"]
+
+    async def obey(self, line: str) -> None:
+        session, (verb, rest) = self.session, split_command(line)
+        match verb, typed_words(rest):
+            case "play", [name] if name in GAMES:
+                await self._go(requests.PlayNow(name))
+            case "host", [name, *more] if name in GAMES and more in ([], ["private"]):
+                await self._go(requests.OpenRoom(name, private=bool(more)))
+            case "share", [name] if name in GAMES:
+                await self._go(requests.OpenRoom(name, networked=False))
+            case "join" | "watch", _:
+                await self._join(rest, watch=verb == "watch")
+            case "resume", []:
+                game = await choose_unfinished(self.client, session, self.console, ())
+                await self._go(requests.Resume(game))
+            case "level", _:
+                if (index := numbered(rest, len(OPPONENTS))) is not None:
+                    session.send(requests.SetLevel(index + 1))
+                mine = self.client.profile.level
+                for cat in OPPONENTS:
+                    yours = " You play this one." * (cat.level == mine)
+                    self.say(f"{cat.level}: {cat.name}, {cat.description}.{yours}")
+            case "name", _ if rest:
+                session.send(requests.SetName(rest))
+                self.say(f"Hello, {session.snapshot.names[0]}!")
+            case "history" | "replay" | "review" | "verify", _:
+                await past_games.obey(self.client.options.home, self.console, verb, rest)
+            case "help" | "?", []:
+                self.say(*(f"{words}: {meaning}" for words, meaning in _HELP.items()))
+            case "quit" | "q" | "exit", []:
+                raise Left
+            case "", []:
+                self._listed = False
+                if not session.snapshot.tables:
+                    self.say(*session.snapshot.advice)
+            case _:
+                raise Problem("That was not understood. Type 'help' for what you can do.")
+
+    async def _join(self, typed: str, *, watch: bool) -> None:
+        target, _, code = (typed or "1").partition(" ")
+        table: TableInfo | str = target
+        if (index := numbered(target, len(self._tables))) is not None:
+            table = self._tables[index]
+            if table.private and not code:
+                self.say("That table is private. Type its code.")
+                code = await self.console.read()
+        elif target.isdecimal():
+            raise Problem("There is no table with that number.")
+        await self._go(requests.JoinTable(table, code or None, watch))
+
+    async def _go(self, request: requests.TableRequest) -> None:
+        try:
+            await self.session.perform(request)
+        except Problem:
+            await self.session.perform(requests.Browse())
+            raise
 
 
-async def choose_unfinished(options: Options, console: Console) -> Unfinished:
+async def choose_unfinished(
+    client: Client, session: Session, console: Console, names: Sequence[str]
+) -> Unfinished:
     """The latest unfinished game, unless there are several and a person to pick one."""
-    while games := unfinished(options.home, options.names):
+    while games := app.unfinished(client.options.home, names):
         if len(games) == 1 or not console.live:
             return games[0]
         console.say(*(f"{number}: {game}" for number, game in enumerate(games, 1)))
         console.say(
             "Type a number to resume that game, or 'abandon NUMBER'. Enter takes the first."
         )
-        match (await console.read()).lower().split():
+        match typed_words(await console.read()):
             case []:
                 return games[0]
             case ["quit" | "q"]:
                 raise Left
-            case ["abandon", number] if (index := _index(number, games)) is not None:
-                await asyncio.to_thread(actions.abandon, options, games[index])
-            case [number] if (index := _index(number, games)) is not None:
+            case ["abandon", number] if (index := numbered(number, len(games))) is not None:
+                await session.perform(requests.Abandon(games[index]))
+            case [number] if (index := numbered(number, len(games))) is not None:
                 return games[index]
     raise Problem("There is no unfinished game here, other than any that is open right now.")
-
-
-async def _obey(
-    options: Options, console: Console, tables: list[TableInfo], line: str
-) -> Room | LiveGame | None:
-    match line.lower().split():
-        case ["play", name] if name in GAMES:
-            return await actions.play(options, GAMES[name], load_rules(None, name), ["search"])
-        case ["host", name, *rest] if name in GAMES and rest in ([], ["private"]):
-            return await actions.host(
-                options, GAMES[name], load_rules(None, name), private=bool(rest)
-            )
-        case ["join" | "watch" as verb, *rest] if len(rest) < 2:
-            index = _index(rest[0] if rest else "1", tables)
-            if index is None:
-                raise Problem("There is no table with that number.")
-            code = None
-            if tables[index].private:
-                console.say("That table is private. Type its code.")
-                code = await console.read()
-            chosen = tables[index : index + 1]
-            return await actions.visit(options, chosen, code, console.say, to_play=verb == "join")
-        case ["resume"]:
-            return await actions.resume(
-                options, await choose_unfinished(replace(options, names=()), console)
-            )
-        case ["quit" | "q"]:
-            raise Left
-        case []:
-            return None
-    raise Problem("That was not understood.")
-
-
-def _index(number: str, choices: Sequence[object]) -> int | None:
-    return next((index for index in range(len(choices)) if number == str(index + 1)), None)
 
 
 def _entry(table: TableInfo) -> str:

@@ -1,77 +1,114 @@
-"""A whole visit in the plain mode: a name, a table, a game, and perhaps another."""
+"""The plain mode's one loop: follow the client's phase, print what is new, and read lines."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from p2pcats.app.old import actions
-from p2pcats.app.old.live import LiveGame
-from p2pcats.app.old.requests import TableRequest
-from p2pcats.app.old.room import Room
-from p2pcats.app.old.snapshots import Outcome
-from p2pcats.app.options import Options
-from p2pcats.text import MAX_NAME, clean
-from p2pcats.ui.plain.console import Console, Left
+from p2pcats.app import Client, GameReport, Session, requests
+from p2pcats.errors import Problem
+from p2pcats.text import typed_words
+from p2pcats.ui.plain.console import Console, InputWaiter, Left
+from p2pcats.ui.plain.home import PlainHome
+from p2pcats.ui.plain.part import Part
 from p2pcats.ui.plain.table import PlainTable
-from p2pcats.ui.plain.waiting_room import wait_in
+from p2pcats.ui.plain.waiting_room import PlainRoom
 
 
-async def visit(
-    options: Options,
-    errand: TableRequest,
-    console: Console,
-    report: Callable[[Outcome, LiveGame], None],
-    *,
-    rematches: bool,
-) -> None:
-    """`report` is called as each game ends or is left. Raises `Left` if none was begun."""
-    if not options.names:
-        options = replace(options, names=(await _name(options, console),))
-    place = await errand(options, console.say)
-    while True:
-        sitting = await wait_in(place, console) if isinstance(place, Room) else place
-        outcome = None
+class PlainMode:
+    """`report` is called with each game's result, as soon as all of the game has been told."""
+
+    def __init__(
+        self,
+        client: Client,
+        session: Session,
+        console: Console,
+        report: Callable[[GameReport], None],
+    ) -> None:
+        self._client = client
+        self._session = session
+        self._console = console
+        self._report = report
+        self._input = InputWaiter(console)
+        self._part: Part | None = None
+        self._status = ""
+        self._lines = 0
+
+    async def run(self, first: requests.TableRequest | None) -> None:
+        """Go to a table, or with no request to the lobby. Return once the player has left."""
         try:
-            outcome = await PlainTable(sitting, console).run()
-            report(outcome, sitting)
-            if not (rematches and sitting.people and await _again(sitting, console)):
-                await _part(sitting, console)
-                return
-            place = await actions.rematch(sitting)
+            with self._session.listening(self._changed):
+                if not isinstance(first, requests.Resume):
+                    await self._ask_name()
+                if first:
+                    await self._session.perform(first)
+                try:
+                    await self._follow(from_lobby=first is None)
+                except Left:
+                    await self._session.perform(requests.Leave())
+                    raise
         except Left:
-            return
+            if not self._client.reports:
+                self._console.say("Goodbye.")
         finally:
-            standing = await sitting.close()
-            if outcome is None and sitting.record:
-                report(standing, sitting)
+            await self._input.close()
 
+    def _changed(self) -> None:
+        # At once, since the loop is not running while it waits for a slow request.
+        if (status := self._session.snapshot.status) and status != self._status:
+            self._console.say(status)
+        self._status = status
+        self._input.alert()
 
-async def _name(options: Options, console: Console) -> str:
-    usual = actions.usual_name(options)
-    if options.home.settings().name or not console.live:
-        return usual
-    console.say(f"What is your name? Enter keeps '{usual}'.")
-    typed = await console.read()
-    if typed == "quit":
-        raise Left
-    name = clean(typed, MAX_NAME) or usual
-    options.home.remember_name(name)
-    return name
+    async def _ask_name(self) -> None:
+        client = self._client
+        if not (self._session.snapshot.names or client.options.phones) and self._console.live:
+            self._console.say(f"What is your name? Enter keeps '{client.profile.usual_name}'.")
+            if typed_words(name := await self._console.read()) == ["quit"]:
+                raise Left
+            self._session.send(requests.SetName(name))
 
+    async def _follow(self, *, from_lobby: bool) -> None:
+        session = self._session
+        while True:
+            part = await self._current_part(from_lobby)
+            self._print_log()
+            asking = part.show()
+            if (game := session.snapshot.game) and game.report and not session.backlog:
+                self._report(game.report)
+                if game.report.trouble and not self._client.options.script:
+                    self._console.say(game.report.trouble)
+                if self._client.options.script:
+                    raise Left
+                session.send(requests.BackToRoom())
+            elif (line := await self._input.wait(asking=asking)) is not None:
+                # A line that was typed for one part must not act in another.
+                if part is await self._current_part(from_lobby):
+                    part.show()
+                    try:
+                        await part.obey(line)
+                    except Problem as problem:
+                        self._console.say(str(problem))
 
-async def _again(sitting: LiveGame, console: Console) -> bool:
-    def tell_of_offer() -> None:
-        if sitting.rematch_offered:
-            sitting.on_change = lambda: None
-            console.say("Somebody has offered a rematch.")
+    async def _current_part(self, from_lobby: bool) -> Part:
+        snapshot, part = self._session.snapshot, self._part
+        parts = self._client, self._session, self._console
+        if snapshot.game:
+            if not (isinstance(part, PlainTable) and part.id == snapshot.game.id):
+                part = PlainTable(*parts, snapshot.game)
+        elif snapshot.phase != "looking":
+            part = part if isinstance(part, PlainRoom) else PlainRoom(*parts)
+        elif not isinstance(part, PlainHome):
+            self._print_log()
+            if snapshot.problem and not (from_lobby and self._console.live):
+                raise Problem(snapshot.problem)
+            self._console.say(*filter(None, [snapshot.problem]))
+            part = PlainHome(*parts)
+            await part.look()
+        self._part, self._console.choices = part, part.choices
+        return part
 
-    sitting.on_change = tell_of_offer
-    console.choices = lambda: ["again"]
-    console.say("Type 'again' for a rematch, or press Enter to leave.")
-    return (await console.read()).strip().lower() in ("again", "a", "rematch", "r")
-
-
-async def _part(sitting: LiveGame, console: Console) -> None:
-    await sitting.linger(2)
-    if sitting.needed:
-        console.say("Staying a little, until everyone has the end of the game...")
-        await sitting.linger()
+    def _print_log(self) -> None:
+        for line in self._session.snapshot.log:
+            if line.number > self._lines:
+                self._lines = line.number
+                self._console.say(
+                    f"{line.speaker} says: {line.text}" if line.speaker else line.text
+                )

@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from p2pcats.app.old.snapshots import Outcome, proved
-from p2pcats.app.storage.records import Damaged, Replay, Verified
+from p2pcats.app import Damaged, GameReport, Outcome, Replay, Verified, proved
 from p2pcats.games.luck import LuckSection
 from p2pcats.text import counted, listed
 
@@ -20,16 +18,26 @@ _KEY_MARKS = {
 }
 
 
-def result(outcome: Outcome, record: Path | None, *, resumable: bool) -> Iterator[str]:
+def result(report: GameReport) -> Iterator[str]:
+    outcome = report.outcome
     if outcome.verdict == "cheated":
-        yield f"{outcome.accused} cheated, so the game stops here. {outcome.reason}"
+        yield f"{outcome.culprit} cheated, so the game stops here. {outcome.reason}"
+    elif report.forfeit:
+        yield f"{report.forfeit} The record says only that the game is not finished."
     elif outcome.verdict == "unfinished":
-        yield "The game is not finished." + " `p2pcats resume` returns to it." * resumable
+        yield "The game is not finished." + " `p2pcats resume` returns to it." * report.resumable
     else:
         yield from outcome.standings()
         yield f"Game digest, the same for everyone: {outcome.digest}"
-    if record:
-        yield f"The record is in {record}. `p2pcats verify` checks it."
+    if report.record:
+        yield f"The record is in {report.record}. `p2pcats verify` checks it."
+
+
+def result_as_json(report: GameReport) -> dict[str, Any]:
+    players = report.outcome.players
+    faults = [{"seat": seat, "player": players[seat], "fault": f} for seat, f in report.faults]
+    more = {"faults": faults, "forfeit": report.forfeit}
+    return report.outcome.as_json() | {name: value for name, value in more.items() if value}
 
 
 def verdict(verified: Verified, outcome: Outcome) -> Iterator[str]:

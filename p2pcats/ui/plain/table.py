@@ -1,213 +1,259 @@
 """A game in plain lines."""
 
-import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-from p2pcats.app.old.live import LiveGame
-from p2pcats.app.old.snapshots import Outcome, proved
+from p2pcats import app
+from p2pcats.app import Client, GameSnapshot, Moment, Session, requests
+from p2pcats.errors import Problem
 from p2pcats.games import IllegalMove, View
-from p2pcats.text import clean, listed
-from p2pcats.ui.plain.console import Console, InputWaiter, Left
+from p2pcats.text import listed, look_alike_key, typed_words
+from p2pcats.ui.plain import reports
+from p2pcats.ui.plain.console import Console, Left
+from p2pcats.ui.plain.part import Part, split_command
 
 _HELP = {
+    "hand": "your cards",
+    "score": "everyone's score",
     "moves": "list the moves you can make",
     "hint": "ask a bot what it would do",
-    "table": "describe the table again",
+    "table": "describe the whole table, with every known card",
     "history": "tell the latest moves again",
     "rules": "how to play",
-    "fair": "what has been proved so far",
+    "guide": "turn the tips for a first game on or off",
+    "fair": "what has been proved so far, and how the luck has fallen",
     "say": "chat, as in 'say good move'",
+    "bot": "let a bot play for you; 'back' takes your seat back",
     "drop": "vote to go on without whoever holds up the game; 'wait' takes that back",
     "allow": "let in someone who asks to watch; 'refuse' turns them away",
     "quit": "leave; `p2pcats resume` brings you back",
+    "forfeit": "leave for good",
 }
 _HISTORY = 20
 _HIDE = "\n" * 60
 
 
-class PlainTable:
-    def __init__(self, sitting: LiveGame, console: Console) -> None:
-        self._sitting = sitting
-        self._console = console
-        self._input = InputWaiter(console)
-        self._views: Mapping[int | None, View[Any]] = {}
-        self._remarks = 0
-        self._told: dict[str, object] = {}
+class PlainTable(Part):
+    def __init__(self, client: Client, session: Session, console: Console, game: GameSnapshot):
+        super().__init__(client, session, console)
+        self.id = game.id
+        self._last = game
+        self._moment: Moment | None = None
+        self._alerts: tuple[str, ...] = ()
         self._away: tuple[int, ...] = ()
         self._asked: object = None
-        #: Whose hand may be shown. With several people here, the laptop is passed first.
-        self._holder = sitting.people[0] if len(sitting.people) == 1 else None
-        self._leaving = False
+        self._lesson = ""
+        self._leaving: requests.Leave | None = None
+        self.say(f"{game.game.title}: {listed(game.names)}.", game.game.goal)
+        if changes := game.rules.changes(len(game.names)):
+            self.say(f"House rules: {'; '.join(changes)}.")
+        if game.networked:
+            self.say(f"Table words, the same on every screen: {game.words}.")
+        if game.people:
+            self.say("Type 'help' at any time.")
 
-    async def run(self) -> Outcome:
-        """Play to the end, or raise `Left`."""
-        sitting, say = self._sitting, self._console.say
-        sitting.on_change = self._input.alert
-        self._console.choices = self._choices
-        game = asyncio.ensure_future(sitting.run())
-        game.add_done_callback(self._input.alert)
-        say(f"{sitting.game.title}: {listed(sitting.names)}.")
-        if changes := sitting.rules.changes(len(sitting.names)):
-            say(f"House rules: {'; '.join(changes)}.")
-        if sitting.company:
-            say(f"Table words, the same on every screen: {sitting.words}.")
-        if sitting.people:
-            say("Type 'help' at any time.")
-        try:
-            while True:
-                self._catch_up()
-                if game.done():
-                    return game.result()
-                line = await self._input.wait(asking=self._ask())
-                if line is not None:
-                    self._catch_up()
-                    await self._obey(line)
-        finally:
-            game.cancel()
-            await self._input.close()
+    @property
+    def _game(self) -> GameSnapshot:
+        game = self.session.snapshot.game
+        self._last = game if game and game.id == self.id else self._last
+        return self._last
+
+    def _view(self) -> View[Any]:
+        if self._moment is None:
+            raise Problem("Nothing has been dealt yet.")
+        return self._moment.views[self._game.holder]
+
+    def _named(self, seats: Iterable[int]) -> str:
+        return listed([self._game.names[seat] for seat in seats])
 
     # Telling.
 
-    def _catch_up(self) -> None:
-        sitting, say = self._sitting, self._console.say
-        while moment := sitting.next_moment():
-            self._views = moment.views
+    def show(self) -> bool:
+        while moment := self.session.next_moment():
+            self._moment = moment
             for event in moment.events:
-                say(*sitting.game.narrate(event, sitting.names))
-        for remark in sitting.remarks_after(self._remarks):
-            speaker = "" if remark.seat is None else f"{sitting.names[remark.seat]} says: "
-            say(speaker + remark.text)
-        self._remarks = sitting.remarked
-        if sitting.progress.outcome:
-            return
-
-        def once(topic: str, line: str) -> None:
-            if line and self._told.get(topic) != line:
-                say(line)
-            self._told[topic] = line
-
-        late = self._named(sitting.late)
-        once("late", late and f"Waiting for {late}.")
-        away = sitting.away
-        if back := [s for s in self._away if s not in away and s in sitting.progress.seats]:
-            say(f"Back at the table: {self._named(back)}.")
-        self._away = away
-        may_drop = " Type 'drop' to go on without them." * bool(
-            sitting.people and sitting.droppable
+                self.say(*self._game.game.narrate(event, self._game.names))
+        game = self._game
+        if game.report:
+            return False
+        back = [
+            s for s in self._away if s not in (*game.away, *game.left) and s in game.progress.seats
+        ]
+        if back:
+            self.say(f"Back at the table: {self._named(back)}.")
+        alerts = (
+            *[f"Waiting for {self._named(game.late)}."] * bool(game.late),
+            *game.alerts,
+            *[f"A bot plays for {self._named(game.bot_plays)}."] * bool(game.bot_plays),
+            *["Type 'drop' to go on without them."] * (game.vote_due and self._has_people()),
+            *(f"{name} asks to watch. Type 'allow' or 'refuse'." for _, name in game.knocking[:1]),
         )
-        once("away", f"Nothing is heard from {self._named(away)}.{may_drop}" if away else "")
-        for seat, name in enumerate(sitting.names):
-            leavers = self._named(sitting.progress.votes.get(seat, ()))
-            once(f"vote {seat}", leavers and f"{name} votes to go on without {leavers}.")
-        knocker = next(iter(sitting.knocking.values()), "")
-        once("knock", knocker and f"{knocker} asks to watch. Type 'allow' or 'refuse'.")
+        self.say(*(alert for alert in alerts if alert not in self._alerts))
+        self._alerts, self._away = alerts, game.away
+        return self._ask()
+
+    def _has_people(self) -> bool:
+        return bool(self._game.people) or self.console.live
 
     def _ask(self) -> bool:
         """Show whoever must move what they need to know, once. Return whether anyone must."""
-        sitting = self._sitting
-        seat = self._mover()
-        if seat is None:
+        if self._game.passing_to is not None and not self.console.live:
+            self.session.send(requests.ShowHand())
+        game = self._game
+        if game.mover is None:
             return False
-        if not self._console.live:
-            self._holder = seat
-        if self._asked != (asked := (sitting.progress.head, seat, self._holder)):
-            self._asked = asked
-            if self._holder == seat:
-                bell = "\a" * self._console.live
-                self._console.say("", f"Your turn, {sitting.names[seat]}.{bell}")
-                self._console.say(*sitting.game.describe(self._views[seat], sitting.names))
+        if self._asked != (asked := (game.turn, game.mover, game.holder)):
+            self._asked, name = asked, game.names[game.mover]
+            if game.my_turn:
+                bell = "\a" * self.console.live
+                self.say("", f"Your turn, {name}.{bell}")
+                self._teach()
+                self.say(*game.game.brief(self._view(), game.names))
+            elif game.has_laptop == game.mover:
+                self.say(f"{name}, press Enter when only you can see.")
             else:
-                self._console.say(f"Pass the laptop to {sitting.names[seat]}, then press Enter.")
+                self.say(f"Pass the laptop to {name}, then press Enter.")
         return True
 
-    def _mover(self) -> int | None:
-        choosing = () if self._sitting.backlog else self._sitting.choosing
-        return self._holder if self._holder in choosing else next(iter(choosing), None)
+    def _teach(self) -> None:
+        game = self._game
+        if game.guided and self._moment:
+            lesson = game.game.lesson(self._view(), self._moment.events)
+            if lesson != self._lesson:
+                self.say(f"Tip: {lesson}")
+            self._lesson = lesson
 
-    def _named(self, seats: Iterable[int]) -> str:
-        return listed([self._sitting.names[seat] for seat in seats])
-
-    def _choices(self) -> list[str]:
-        moving = self._holder is not None and self._holder == self._mover()
-        return [*(self._sitting.game.phrases(self._views[self._holder]) if moving else ()), *_HELP]
+    def choices(self) -> list[str]:
+        game = self._game
+        return [*(game.game.phrases(self._view()) if game.my_turn else ()), *_HELP]
 
     # Listening.
 
-    async def _obey(self, line: str) -> None:
-        sitting, say = self._sitting, self._console.say
-        verb, _, rest = line.strip().partition(" ")
-        leaving, self._leaving = self._leaving, False
-        match verb.lower():
+    async def obey(self, line: str) -> None:
+        game, send = self._game, self.session.send
+        verb, rest = split_command(line)
+        leaving, self._leaving = self._leaving, None
+        match verb:
             case "quit" | "q" | "exit" | "y" | "yes" if leaving:
-                raise Left
-            case "quit" | "q" | "exit":
-                if not (self._console.live and sitting.here):
-                    raise Left
-                self._leaving = True
-                say("Leave the game? It is saved, but the others must wait for you. (yes or no)")
+                await self._leave(leaving)
             case _ if leaving:
-                say("Staying.")
+                self.say("Staying.")
+            case "quit" | "q" | "exit" | "forfeit":
+                await self._ask_to_leave(requests.Leave(for_good=verb == "forfeit"))
             case "help" | "?":
-                say(*(f"{word}: {meaning}" for word, meaning in _HELP.items()))
-            case "rules":
-                say(*sitting.game.rulebook(sitting.rules))
-            case "fair":
-                say(*proved(sitting.progress.tally) or ["Nothing has been dealt yet."])
-            case "table" if self._views:
-                say(*sitting.game.describe(self._views[self._holder], sitting.names))
-            case "history" if self._views:
-                for event in self._views[None].history[-_HISTORY:]:
-                    say(*sitting.game.narrate(event, sitting.names))
-            case "say" if sitting.people:
-                sitting.say(rest, self._holder)
-            case "drop":
+                self.say(*(f"{word}: {meaning}" for word, meaning in _HELP.items()))
+            case "say":
+                send(requests.Say(rest))
+            case "guide":
+                send(requests.SetGuide(not game.guided))
+                self.say(f"The tips are {'off' if game.guided else 'on'}.")
+            case "bot" | "back":
+                self._let_bot_play(rest, wanted=verb == "bot")
+            case "drop" if not self._is_move(line):
                 self._vote(rest)
             case "wait":
-                sitting.vote(())
-            case "allow" | "refuse" if sitting.knocking:
-                sitting.let_in(next(iter(sitting.knocking)), verb.lower() == "allow")
+                send(requests.Vote(game.turn, ()))
+            case "allow" | "refuse" if game.knocking:
+                send(requests.AnswerSpectator(game.knocking[0][0], verb == "allow"))
+            case _ if lines := self._answer(verb):
+                self.say(*lines)
             case _:
                 await self._move(line)
 
-    def _vote(self, who: str) -> None:
-        sitting = self._sitting
-        names = {name.casefold(): seat for seat, name in enumerate(sitting.names)}
-        wanted = [clean(name).casefold() for name in who.split(",") if name.strip()]
-        leavers = tuple(sorted({names.get(name, -1) for name in wanted})) or sitting.droppable
-        if sitting.may_drop(leavers):
-            sitting.vote(leavers)
+    def _answer(self, question: str) -> list[str]:
+        game, title = self._game, self._game.game
+        match question:
+            case "rules":
+                return title.rulebook(game.rules)
+            case "fair":
+                proved = app.proved(game.progress.tally) or ["Nothing has been dealt yet."]
+                return [*proved, *reports.luck(title.luck(self._view(), game.names))]
+            case "hand":
+                if game.holder is None:
+                    raise Problem("No hand can be shown now.")
+                return title.brief(self._view(), game.names)[:1]
+            case "score" | "scores":
+                scores = zip(self._view().scores, game.names, strict=True)
+                known = ", ".join(f"{n} for {name}" for n, name in scores if n is not None)
+                return [f"Scores, as far as everyone knows them: {known}."]
+            case "table":
+                return title.describe(self._view(), game.names)
+            case "history":
+                events = self._view().events[-_HISTORY:]
+                return [line for event in events for line in title.narrate(event, game.names)]
+        return []
+
+    async def _ask_to_leave(self, request: requests.Leave) -> None:
+        game = self._game
+        if not (self.console.live and game.unfinished):
+            await self._leave(request)
+        elif request.for_good:
+            self.say("Leave for good? You cannot come back to this game. (yes or no)")
         else:
-            self._console.say(
-                "That vote is not possible now. Those who stay must be at least two, and more "
-                "than half of the table. Type 'drop' alone, or with names between commas."
+            others = ", but the others must wait for you" * game.networked
+            self.say(f"Leave the game? It is saved{others}. 'bot' would play for you. (yes or no)")
+        self._leaving = request
+
+    async def _leave(self, request: requests.Leave) -> None:
+        await self.session.perform(request)
+        raise Left
+
+    def _let_bot_play(self, who: str, *, wanted: bool) -> None:
+        people = self.session.snapshot.people
+        named = [person for person in people if look_alike_key(person.name) == look_alike_key(who)]
+        if not named and (who or len(people) != 1):
+            names = listed([person.name for person in people]) or "nobody"
+            raise Problem(f"Add a name. This laptop plays for {names}.")
+        self.session.send(requests.LetBotPlay(wanted, (named or people)[0].id))
+        self.say("Type 'back' to take the seat back." if wanted else "Welcome back.")
+
+    def _is_move(self, line: str) -> bool:
+        """After the cat, "drop 25" discards a card."""
+        game = self._game
+        return (
+            game.my_turn
+            and any(word.isdecimal() for word in typed_words(line))
+            and not self._seats(line.partition(" ")[2])
+        )
+
+    def _seats(self, names: str) -> tuple[int, ...]:
+        """The seats of these names, if every one of them has a seat."""
+        seats = {look_alike_key(name): seat for seat, name in enumerate(self._game.names)}
+        wanted = [look_alike_key(name) for name in names.split(",") if name.strip()]
+        return tuple(seats[name] for name in wanted) if set(wanted) <= seats.keys() else ()
+
+    def _vote(self, who: str) -> None:
+        game = self._game
+        if who and not self._seats(who):
+            raise Problem("Type 'drop' alone, or with players' names between commas.")
+        likeliest = game.ballot[0] if game.ballot and (game.vote_due or game.late) else ()
+        if not (leavers := self._seats(who) or likeliest):
+            raise Problem(
+                "There is nobody to vote on now. Those who stay must be at least two, and more "
+                "than half of the table."
             )
+        self.session.send(requests.Vote(game.turn, leavers))
 
     async def _move(self, line: str) -> None:
-        sitting, say = self._sitting, self._console.say
-        seat = self._mover()
-        if seat is None:
-            if line.strip():
-                say("It is not your turn. Type 'help' for what you can do.")
+        game = self._game
+        if game.passing_to is not None:
+            self.session.send(requests.ShowHand())
             return
-        if seat != self._holder:
-            self._holder = seat
+        if not line.strip():
             return
-        view = self._views[seat]
-        phrases = sitting.game.phrases(view)
-        match line.strip().lower():
-            case "moves":
-                say(", ".join(phrases))
-            case "hint":
-                say(f"Hint: {phrases[view.legal_moves.index(await sitting.hint(view))]}")
-            case "":
-                pass
+        if not game.my_turn:
+            raise Problem("It is not your turn. Type 'help' for what you can do.")
+        view = self._view()
+        phrases = game.game.phrases(view)
+        match typed_words(line):
+            case ["moves"]:
+                self.say(", ".join(phrases))
+            case ["hint"]:
+                self.say(f"Hint: {phrases[view.legal_moves.index(await self.session.hint())]}")
             case _:
                 try:
-                    sitting.play(seat, sitting.game.read_move(line, view))
+                    self.session.send(requests.MakeMove(game.turn, game.game.read_move(line, view)))
                 except IllegalMove as refusal:
-                    say(f"Not that: {refusal}.")
-                    return
-                if len(sitting.people) > 1 and self._console.live:
-                    self._holder = None
-                    say(_HIDE)
+                    raise Problem(f"Not that: {refusal}.") from None
+                if len(game.people) > 1 and self.console.live:
+                    self.say(_HIDE)

@@ -1,0 +1,105 @@
+"""How a game ends with no result in its log: it does not start, or it is forfeited."""
+
+from dataclasses import dataclass
+
+from p2pcats.app.context import TableContext
+from p2pcats.app.game.live import LiveGame
+from p2pcats.app.packets import Departure
+from p2pcats.app.storage.files import StorageError
+from p2pcats.table.referee import may_drop
+from p2pcats.text import clean, listed
+
+#: A start is called off once a laptop that has yet to sign is silent this long, or slow this long.
+START_SILENCE = 10.0
+START_PATIENCE = 90.0
+
+
+@dataclass(frozen=True)
+class Ending:
+    #: What the other laptops are told, and what the people here are.
+    departure: Departure
+    sentence: str
+    winners: tuple[int, ...] = ()
+
+
+def failed_start(context: TableContext, game: LiveGame) -> Ending | None:
+    """Why the game will not start, if that is now clear.
+
+    A laptop gives up only while it lacks step 0, and so has signed nothing later. Its word is
+    taken for as long as that can be true: until every seat has had a part in a later step.
+    """
+    step = game.step
+    if not (step and step.under_way):
+        for link, departure in game.peers.departures():
+            if departure.kind == "cancelled":
+                who = game.terms.names[game.peers.links.index(link)]
+                return _cancelled(game, departure.reason, told_by(who, departure))
+    if step and step.outcome and not step.begun:
+        # Until step 0 is complete the names are not agreed, so there is no result to give.
+        return _cancelled(game, str(step.outcome.reason))
+    if game.begun or not game.here:
+        return None
+    us = game.terms.names[game.here[0]]
+    if isinstance(game.failure, StorageError):
+        reason = f"{us}'s laptop cannot save the game: {game.failure.cause}."
+        return _cancelled(game, reason, f"The game did not start. {game.failure}")
+    if game.failure:
+        return _cancelled(game, f"A bot at {us}'s laptop cannot play: {game.failure}")
+    missing = [seat for seat in step.progress.awaited if seat not in game.here] if step else []
+    links, presence = game.peers.links, context.presence
+    if left := [seat for seat in missing if presence.has_left(links[seat])]:
+        return _cancelled(game, f"{_named(game, left)} left just then.")
+    if silent := [s for s in missing if presence.silence_anywhere(links[s]) > START_SILENCE]:
+        return _cancelled(game, f"Nothing was heard from {_named(game, silent)}.")
+    if step and game.waited > START_PATIENCE:
+        return _cancelled(
+            game, f"{_named(game, missing or [*step.unheard])} did not sit down in time."
+        )
+    return None
+
+
+def told_by(name: str, departure: Departure) -> str:
+    """A reason is another laptop's text, so it is shown as theirs."""
+    return f"The game did not start. {name}'s laptop says: {clean(departure.reason)}"
+
+
+def note_leavers(game: LiveGame) -> None:
+    """Find who has left for good. A laptop speaks for others only while they cannot be heard."""
+    if not game.step:
+        return
+    links, seats = game.peers.links, game.step.progress.seats
+    for link, departure in game.peers.departures():
+        absent = [
+            s for s in departure.seats if s in seats and (s in game.left or game.peers.away(s))
+        ]
+        leavers = tuple(seat for seat in seats if seat in game.left or seat in absent)
+        # A laptop that gave up only because others left has not itself forfeited.
+        if absent and not may_drop(seats, leavers):
+            game.left.update(absent)
+        elif not departure.seats or link in (links[s] for s in departure.seats if s < len(links)):
+            game.left.update(seat for seat in seats if links[seat] == link)
+
+
+def forfeit(game: LiveGame) -> Ending | None:
+    """Whether so many have left for good that the rest cannot go on without them."""
+    step = game.step
+    if not step or step.busy or step.outcome or game.report:
+        return None
+    seats = step.progress.seats
+    left = tuple(seat for seat in seats if seat in game.left)
+    if not left or may_drop(seats, left):
+        return None
+    stayers = tuple(seat for seat in seats if seat not in left)
+    winners = stayers if len(stayers) == 1 else ()
+    result = f"{_named(game, [*winners])} wins by forfeit" if winners else "the game cannot go on"
+    sentence = f"{_named(game, [*left])} left for good, so {result}."
+    return Ending(Departure(game.terms.id, "left", left, ""), sentence, winners)
+
+
+def _cancelled(game: LiveGame, reason: str, sentence: str | None = None) -> Ending:
+    departure = Departure(game.terms.id, "cancelled", (), clean(reason))
+    return Ending(departure, sentence or f"The game did not start. {reason}")
+
+
+def _named(game: LiveGame, seats: list[int]) -> str:
+    return listed([game.terms.names[seat] for seat in seats])
