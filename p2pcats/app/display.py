@@ -13,6 +13,7 @@ from p2pcats.text import listed
 def table_snapshot(evening: Evening, base: Snapshot) -> Snapshot:
     context, room, game = evening.context, evening.room, evening.game
     shown = game if evening.phase in ("playing", "result") else None
+    networked = context.presence.transport is not None
     people = [player.person for player in context.players.people]
     if shown:  # the opener may have numbered a name
         names = {player.id: shown.terms.names[seat] for seat, player in shown.people.items()}
@@ -23,8 +24,8 @@ def table_snapshot(evening: Evening, base: Snapshot) -> Snapshot:
         status=base.status or _status(evening),
         people=tuple(people),
         phones_expected=context.players.phones_expected,
-        room=room and room_snapshot(context, room, evening.tonight.standings),
-        game=shown and game_snapshot(shown, networked=context.presence.transport is not None),
+        room=room_snapshot(context, room, evening.tonight.standings) if room else None,
+        game=game_snapshot(shown, networked=networked) if shown else None,
     )
 
 

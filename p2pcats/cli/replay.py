@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app import DataFolder
-from p2pcats.app import Damaged, Replay, latest_record
+from p2pcats.app import Damaged, DataFolder, Replay, latest_record
 from p2pcats.bots.arena import lookup, read_games
 from p2pcats.bots.arena.story import Story
 from p2pcats.cli import options, table_command

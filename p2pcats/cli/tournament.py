@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from p2pcats.app.storage.folder import DataFolder, load_rules
+from p2pcats.app import DataFolder, load_rules
 from p2pcats.bots.arena import parallel
 from p2pcats.bots.arena.plan import Fixture
 from p2pcats.bots.arena.plot import check as check_plot

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from p2pcats.app.old import worker
+from p2pcats.app.game import worker
 from p2pcats.cli import main
 from p2pcats.table import messages
 from tests.cheats.dishonest import forger

@@ -9,12 +9,28 @@ from p2pcats.app.storage.records import Verified, latest_record
 _CHOOSING = r"Enter (give|play|keep|take) this"
 
 
+def confirm(player):
+    """Enter, with other keys before it, so that it is never the second of a double press."""
+    player.press("right", "left", "enter")
+
+
 def move(player):
     """Make the move that the cursor is on. It must be the player's turn."""
-    if balls := re.search(r"Take (\d) balls", player.text):
-        player.press(*["enter"] * int(balls[1]))
-    else:
-        player.press(*["enter"] * (2 if "Enter give" in player.text else 1))
+    balls = re.search(r"Take (\d) balls", player.text)
+    for _ in range(int(balls[1]) if balls else 2 if "Enter give" in player.text else 1):
+        confirm(player)
+
+
+def back_to_the_room(player):
+    player.see("Game over")
+    player.press("r")
+    player.see("· waiting room")
+
+
+def standings(player):
+    """Tonight's, as {name: (wins, games)}."""
+    found = re.findall(r"\d (\w+) +won (\d+) of (\d+)", player.text)
+    return {name: (int(wins), int(games)) for name, wins, games in found}
 
 
 def play_out(*players, turn=move):
@@ -47,10 +63,10 @@ def recorded(player):
     return Verified(home, latest_record(home)).outcome
 
 
-def trophy_hand(player):
-    """The cards in the row called "Your hand", such as "R3"."""
-    y = next(y for y, line in enumerate(player.lines) if line.startswith(" Your "))
-    numbers, marks = (player.lines[row][6:60] for row in (y, y + 1))
+def trophy_hand(player, row=" Your "):
+    """The cards in the row that starts with `row`, such as "R3"."""
+    y = next(y for y, line in enumerate(player.lines) if line.startswith(row))
+    numbers, marks = (player.lines[line][6:60] for line in (y, y + 1))
     pairs = zip(re.findall("[A-Z]", marks), re.findall("[1-8]", numbers), strict=True)
     return [letter + number for letter, number in pairs]
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from p2pcats.app.old.snapshots import LogLine
+from p2pcats.app import LogLine
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.happy import Cat, Play, Rolled
 from p2pcats.games.trophy import Card, Moved, Swap
@@ -222,13 +222,13 @@ def test_a_rolling_die_moves_and_gives_nothing_away():
 def test_chat_can_be_read_whole_beside_the_guide(game, players, size):
     seat = Seat(game, start(game, players).view(0))
     guide = Speech(cats.Mood.CALM, [seat.board.lesson()], can_wait=True)
-    seat.history.hear(LogLine(1, "Good luck!"))
+    seat.history.hear([LogLine(1, "Bo", "Good luck!")])
     seat.history.tell(seat.board.view.history * 50)
     text = "\n".join(seat.draw(size, guide))
     assert "Bo says: Good luck!" in text
     assert " ".join(seat.board.lesson().split()[:5]) in text
 
-    seat.history.hear(LogLine(1, "purr " * 39 + "end"))
+    seat.history.hear([LogLine(2, "Bo", "purr " * 39 + "end")])
     text = "\n".join(seat.draw(size, guide))
     assert (text.count("purr"), text.count("end")) == (39, 1)
 

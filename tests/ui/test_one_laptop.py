@@ -7,7 +7,16 @@ import pytest
 
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.games.trophy import DECK, score
-from tests.ui.habits import final_scores, move, play_out, recorded, trophy_hand
+from tests.ui.habits import (
+    back_to_the_room,
+    confirm,
+    final_scores,
+    move,
+    play_out,
+    recorded,
+    standings,
+    trophy_hand,
+)
 
 CARDS = {str(card).upper(): card for card in DECK}
 AGAINST_GREEDY = ("--name", "Ann", "--bots", "greedy")
@@ -21,7 +30,7 @@ def knock(player):
     player.press("k", "enter")
 
 
-def test_a_newcomer_is_guided_through_cat_ass_trophy_and_offered_a_rematch(launch):
+def test_a_newcomer_is_guided_through_cat_ass_trophy_and_plays_again(launch):
     ann = launch()
     ann.see("What is your name?")
     ann.press("Ann", "enter", "enter")
@@ -58,7 +67,13 @@ def test_a_newcomer_is_guided_through_cat_ass_trophy_and_offered_a_rematch(launc
     assert re.search(rf"Ann +(([A-Z]\d|free:) +){{9,10}}.*{promised}", ann.text)
     ann.press("q", "f")
     ann.see("2 shuffles: every player shuffled")
-    ann.press("q", "r")
+    ann.press("end")
+    ann.see("Odd luck is normal")
+    ann.press("q")
+    back_to_the_room(ann)
+    winners = recorded(ann).winners
+    assert standings(ann) == {name: (int(name in winners), 1) for name in ("Ann", "Pip")}
+    ann.press("enter")
     ann.see("Your turn!")
     assert "You want a cheap hand" not in ann.text
     assert DataFolder(ann.home).settings().name == "Ann"
@@ -111,8 +126,8 @@ def test_two_people_share_a_laptop_and_never_see_each_others_hands(launch):
     both.press("b")
     both.see("Which one?")
     both.press("enter")
-    both.find(r"2  random +bot")
-    both.press("a", "Bo", "enter", "down", "x", "down", "u", "f")
+    both.find(r"2  Pip +bot")
+    both.press("a", "Bo", "enter", "down", "down", "x", "up", "u", "f")
     both.find(r"1  Bo +this laptop +goes first *\n +2  Ann +this laptop *\n +3  \(empty\)")
     both.press("enter")
 
@@ -215,3 +230,85 @@ def test_a_command_that_cannot_reach_its_table_ends_with_one_clear_line(launch):
     assert ann.last_words.startswith("Error:")
     assert "nobody" in ann.last_words
     assert "Traceback" not in ann.last_words
+
+
+def test_a_hand_can_be_hidden_and_a_double_enter_makes_no_move(launch):
+    ann = launch("--name", "Ann")
+    ann.see("Tables nearby")
+    ann.press("enter")
+    ann.see("Your turn!")
+    hand = trophy_hand(ann)
+    ann.press("enter", "enter")
+    ann.see("That was a double press")
+    ann.press("m")
+    ann.see("Your cards are hidden.")
+    assert not re.search("Costs|hand [│║]|yours costs", ann.text)
+    ann.press("enter", "right", "enter", "m")
+    ann.see("Costs")
+    assert trophy_hand(ann) == hand
+
+
+def test_a_bot_plays_for_me_until_i_take_my_seat_back_and_then_i_leave_for_good(launch):
+    ann = launch("play", "happy", *AGAINST_GREEDY)
+    colour = ann.find(r"│ *(\w+) *│.*\n │  × 2")[1]
+    ann.press("m")
+    ann.see("Your cards are hidden.")
+    ann.press("p")
+    ann.see("Score sheet")
+    assert colour not in ann.text
+    assert ann.text.count("? for a secret colour") == 2
+    ann.press("q", "m", "q", "b")
+    ann.see("Ann (bot plays)")
+    ann.until(lambda: "48 balls to go" not in ann.text and "Happy Cats · " in ann.text)
+    ann.press("r")
+    ann.see("h hint")
+    assert "Ann (you)" in ann.text
+
+    ann.press("q", "g")
+    ann.see("Leave for good?")
+    ann.press("y")
+    assert ann.exit_code() == 5
+    assert "p2pcats resume" not in ann.last_words
+
+
+def test_the_opponent_the_house_rules_and_a_house_guest_are_remembered(launch):
+    ann = launch("--name", "Ann")
+    ann.see("Play Pip")
+    ann.press("o", "down", "down", "enter")
+    ann.see("Play Marmalade")
+    ann.press("down", "b")
+    ann.see("We need 1 more player")
+    ann.press("r", "enter", "17: 99", "enter")
+    ann.see("must be a number from 1 to 48")
+    ann.press("backspace", "enter")
+    ann.see("11-16: 3, 17: 9")
+    ann.press("q", "a", "Bo", "enter")
+    ann.find("2  Bo +this laptop")
+    ann.kill()
+
+    ann = launch("--name", "Ann")
+    ann.see("Play Marmalade")
+    ann.press("down", "b")
+    ann.see("11-16: 3, 17: 9")
+    ann.press("a")
+    ann.see("▸ Bo")
+
+
+def test_review_marks_a_planted_blunder_after_the_game(launch, tmp_path):
+    (rules := tmp_path / "rules.toml").write_text("[trophy]\nrounds = 1\nturn_limit = 2\n")
+    ann = launch("play", "trophy", *AGAINST_GREEDY, "--rules", rules)
+    ann.see("Enter give")
+    hand = trophy_hand(ann)
+    pool = trophy_hand(ann, row=" Pool ")
+    swaps = [(cost({*hand, take} - {give}), give, take) for give in hand for take in pool]
+    (best, *_), (worst, give, take) = min(swaps), max(swaps)
+    ann.press(*["right"] * hand.index(give), "enter", *["right"] * pool.index(take))
+    confirm(ann)
+    play_out(ann)
+    ann.press("v")
+    ann.see("Costly move 1 of 1")
+    assert f"you chose to swap {CARDS[give].name} for {CARDS[take].name}." in ann.text
+    assert int(ann.find(r"Better, by about (\d+) point")[1]) == pytest.approx(worst - best, abs=3)
+    assert trophy_hand(ann) == hand
+    ann.press("q")
+    ann.see("Final ranking")

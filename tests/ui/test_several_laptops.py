@@ -1,8 +1,17 @@
 """The real program at several terminals, joined by sockets."""
 
+import collections
 import re
 
-from tests.ui.habits import final_scores, play_out, recorded, table_words, trophy_hand
+from tests.ui.habits import (
+    back_to_the_room,
+    final_scores,
+    play_out,
+    recorded,
+    standings,
+    table_words,
+    trophy_hand,
+)
 
 HOSTILE_NAME = "\x1b[2J<b>\u202e猫咪🐱\ufe0f\x9b&"
 SHOWN_NAME = "[2J<b>猫咪🐱&"
@@ -10,7 +19,7 @@ HOSTILE_CHAT = "\x1b]0;owned\x07 <style bg='red'>\u202e好棋 👍🏽 {0} %s"
 NEWER = "import p2pcats.app.packets as p; p.PROTOCOL += 1; from p2pcats.cli import main; main()"
 
 
-def test_two_laptops_meet_by_code_chat_play_a_whole_game_and_start_a_rematch(laptop, rules):
+def test_two_laptops_meet_by_code_chat_and_play_a_whole_game(laptop, rules):
     bo = laptop(HOSTILE_NAME)
     bo.see("Tables nearby")
     ann = laptop("Ann", "host", "trophy", "--private", "--rules", rules)
@@ -47,12 +56,72 @@ def test_two_laptops_meet_by_code_chat_play_a_whole_game_and_start_a_rematch(lap
     for player in (ann, bo):
         assert not re.search("\x1b]|\x9b|\u202e", player.output.decode())
 
-    bo.press("r")
-    ann.see("A rematch is on offer")
-    ann.press("r")
+
+def test_an_evening_of_both_games_with_a_latecomer_outlives_its_opener(laptop, rules):
+    tonight = collections.defaultdict(lambda: (0, 0))
+
+    def finish_the_game(*screens):
+        play_out(*screens)
+        outcome = recorded(screens[0])
+        for name in outcome.players:
+            wins, games = tonight[name]
+            tonight[name] = wins + (name in outcome.winners), games + 1
+        for screen in screens:
+            back_to_the_room(screen)
+        return outcome
+
+    def everyone_is_back(*screens):
+        for screen in screens:
+            screen.until(lambda s=screen: standings(s) == tonight and "at the result" not in s.text)
+
+    ann = laptop("Ann", "host", "trophy", "--rules", rules)
+    cy = laptop("Cy")
+    ann.see("waiting room")
+    bo = laptop("Bo", "join")
+    ann.find("2  Bo")
+    bo.find("Hints +off")
+    ann.press("r", "enter", "1", "enter", "q", "h", "t", "Shall we?", "enter")
+    bo.see("» Ann says: Shall we?")
+    bo.find("House rules +1 round.*\n.*Hints +on")
+    ann.press("enter")
+    bo.see("round 1 of 1", "This changed")
+    bo.press("y")
+
+    cy.see("Cat Ass Trophy, playing")
+    cy.press("up", "enter")
     for player in (ann, bo):
-        player.see("Costs")
-        assert "round 1 of 2" in player.text
+        player.see("Cy asks to watch")
+    bo.press("y")
+    cy.see("The hands are secret")
+    assert finish_the_game(ann, bo, cy).players == ("Ann", "Bo")
+    ann.find("3  Cy")
+    everyone_is_back(ann, bo, cy)
+    assert "Shall we?" in bo.text
+
+    ann.press("g", "down", "enter", "r", "enter", "1-40: 12", "enter", "q")
+    for guest in (bo, cy):
+        guest.find("Game +Happy Cats.*\n.*1-40: 12")
+    ann.press("enter")
+    for guest in (bo, cy):
+        if guest.see("balls to go", "This changed") == "This changed":
+            guest.press("y")
+    second = finish_the_game(ann, bo, cy)
+    assert (second.game, second.players) == ("happy", ("Ann", "Bo", "Cy"))
+    everyone_is_back(ann, bo, cy)
+
+    ann.press("q", "y")
+    assert ann.exit_code() == 0
+    bo.find("1  Bo.*\n.*2  Cy +another laptop(.*\n)+ Enter start")
+    cy.see("Waiting for Bo to start")
+    everyone_is_back(bo, cy)
+    bo.press("enter")
+    cy.see("balls to go")
+    cy.press("q", "g", "y")
+    bo.see("Game over")
+    assert "Cy left" in bo.text
+    assert "Nothing is heard" not in bo.text
+    back_to_the_room(bo)
+    assert standings(bo)["Bo"] == (tonight["Bo"][0] + 1, 3)
 
 
 def test_a_spectator_is_let_in_and_the_others_vote_to_go_on_without_a_player(laptop, rules):
@@ -70,7 +139,7 @@ def test_a_spectator_is_let_in_and_the_others_vote_to_go_on_without_a_player(lap
     ann.press("y")
     di.see("shuffled by all 3")
     assert table_words(di) == table_words(ann)
-    assert "The hands are secret" in di.text
+    assert re.search("╰ Ann ╯ +╰ Bo ╯ +╰ Cy ╯", di.text)
     assert "× 2" not in di.text
 
     cy.kill()
@@ -102,7 +171,7 @@ def test_a_cheat_is_named_on_the_screen(laptop):
     ann.press("enter")
     ann.see("Eve cheated, so the game stops here.")
     assert "a shuffle of the cards, Eve signed" in ann.text
-    assert "rematch" not in ann.text
+    assert "review" not in ann.text
     ann.press("ctrl-c")
     assert ann.exit_code() == 3
 

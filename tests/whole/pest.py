@@ -7,8 +7,8 @@ import socket
 import time
 
 from p2pcats.app.lobby.browser import TableBrowser
-from p2pcats.app.old.transport import Transport
 from p2pcats.app.packets import Chat, Greeting, Notice, read_notice, versioned
+from p2pcats.app.transport import Transport
 from p2pcats.net.addresses import DISCOVERY_PORTS
 from p2pcats.net.datagrams import MAGIC, Beacon
 from p2pcats.table.messages import MARK
@@ -21,6 +21,12 @@ rng = random.Random(0)
 class Pest:
     def __init__(self):
         self.overheard = []
+
+    def knocked(self, key, greeting):
+        return None
+
+    def tick(self, whole_second):
+        pass
 
     def hear(self, sender, packet, size):
         if isinstance(packet, Sync):
@@ -51,8 +57,8 @@ class Pest:
 
 
 async def main():
-    pest, line = Pest(), Transport(None)
-    line.listener = pest
+    pest = Pest()
+    line = Transport(pest, None)
     with TableBrowser(None) as nearby:
         [table] = await nearby.find(None, to_play=False, private=False, tell=print)
     await line.enter(table, Greeting("watch", "Pest"), None, print)

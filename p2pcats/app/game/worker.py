@@ -182,7 +182,7 @@ class NodeWorker:
             unheard=node.unheard,
             can_vote=any(node.may_vote([seat]) for seat in referee.dealer.state.seats),
             half_signed=node.poll.half_signed(),
-            two_stories=conflict and two_stories(referee.terms, conflict),
+            two_stories=two_stories(referee.terms, conflict) if conflict else None,
             outcome=Outcome.of(referee) if referee.over else None,
         )
 

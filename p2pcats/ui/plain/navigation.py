@@ -78,14 +78,15 @@ class PlainMode:
                 if self._client.options.script:
                     raise Left
                 session.send(requests.BackToRoom())
-            elif (line := await self._input.wait(asking=asking)) is not None:
-                # A line that was typed for one part must not act in another.
-                if part is await self._current_part(from_lobby):
-                    part.show()
-                    try:
-                        await part.obey(line)
-                    except Problem as problem:
-                        self._console.say(str(problem))
+                continue
+            line = await self._input.wait(asking=asking)
+            # A line that was typed for one part must not act in another.
+            if line is not None and part is await self._current_part(from_lobby):
+                part.show()
+                try:
+                    await part.obey(line)
+                except Problem as problem:
+                    self._console.say(str(problem))
 
     async def _current_part(self, from_lobby: bool) -> Part:
         snapshot, part = self._session.snapshot, self._part

@@ -84,7 +84,7 @@ class PlainTable(Part):
         alerts = (
             *[f"Waiting for {self._named(game.late)}."] * bool(game.late),
             *game.alerts,
-            *[f"A bot plays for {self._named(game.bot_plays)}."] * bool(game.bot_plays),
+            *(f"A bot plays for {game.names[seat]}." for seat in game.bot_plays),
             *["Type 'drop' to go on without them."] * (game.vote_due and self._has_people()),
             *(f"{name} asks to watch. Type 'allow' or 'refuse'." for _, name in game.knocking[:1]),
         )

@@ -1,104 +1,88 @@
-"""A whole visit: a name, the lobby, a waiting room, a game, and perhaps another.
+"""Which screen comes when: a name, the lobby, and then whatever the client's phase calls for.
 
-The first screen must not wait for the cryptography to be imported. So this module and the lobby
-import `ways` and the table's screens only after `load`.
+The first screen must not wait for the cryptography, so a table's screens are imported later.
 """
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+import asyncio
+import importlib
 
-from p2pcats.app.old.requests import ShowStatus, TableRequest
-from p2pcats.app.options import Options
+from p2pcats.app import Client, requests
 from p2pcats.errors import Problem
 from p2pcats.ui.tui.screens.home import HomeScreen
-from p2pcats.ui.tui.screens.welcome import ask_name, load
+from p2pcats.ui.tui.screens.wait import Wait
+from p2pcats.ui.tui.screens.welcome import Welcome
 from p2pcats.ui.tui.terminal import Terminal
-from p2pcats.ui.tui.widgets.cats import Mood
-from p2pcats.ui.tui.widgets.dialogs import MessageDialog, Wait
-
-if TYPE_CHECKING:
-    from p2pcats.app.old.live import LiveGame
-    from p2pcats.app.old.room import Room
 
 
 class Navigator:
-    def __init__(self, terminal: Terminal, options: Options) -> None:
+    def __init__(self, terminal: Terminal, client: Client) -> None:
         self._terminal = terminal
-        self._options = options
-        #: The latest game.
-        self.sitting: LiveGame | None = None
+        self._client = client
+        self._session = client.connect()
 
-    async def make(self, errand: TableRequest | None) -> None:
-        if not self._options.names:
-            home = self._options.home
-            name = home.settings().name or await ask_name(self._terminal, self._options)
-            if not name:
-                return
-            self._options = replace(self._options, names=(name,))
-        if errand:
-            await self._follow(errand)
-        else:
-            await self._from_the_lobby()
+    async def run(self, first: requests.TableRequest | None) -> None:
+        loading = asyncio.create_task(self._load())
+        try:
+            if await self._has_name(first):
+                await (self._visit(first) if first else self._from_the_lobby())
+        finally:
+            loading.cancel()
+
+    async def _load(self) -> None:
+        """Import all that a game needs, on a thread, so that keys work in the meantime."""
+        await asyncio.sleep(0)
+        await self._terminal.painted()
+        await self._client.load()
+        await asyncio.to_thread(importlib.import_module, "p2pcats.ui.tui.screens.table")
+
+    async def _has_name(self, first: requests.TableRequest | None) -> bool:
+        """Ask once, if a name is needed. False means that the player would rather leave."""
+        client, session = self._client, self._session
+        if session.snapshot.names or client.options.phones or isinstance(first, requests.Resume):
+            return True
+        name = await self._terminal.show(Welcome(client.profile.usual_name))
+        if name is not None:
+            session.send(requests.SetName(name))
+        return name is not None
 
     async def _from_the_lobby(self) -> None:
-        trouble = ""
-        while True:
-            lobby = HomeScreen(self._options, trouble)
-            errand = await self._terminal.show(lobby)
-            if errand is None:
-                return
-            self._options, trouble = lobby.options, ""
+        trouble = self._client.profile.trouble
+        while request := await self._terminal.show(
+            HomeScreen(self._client, self._session, trouble)
+        ):
+            trouble = None
             try:
-                await self._follow(errand)
+                await self._visit(request)
             except Problem as problem:
                 trouble = str(problem)
 
-    async def _follow(self, errand: TableRequest) -> None:
-        async def go(tell: ShowStatus) -> "Room | LiveGame":
-            await load(self._terminal)
-            return await errand(self._options, tell)
-
-        place = await self._terminal.show(Wait("Getting the table ready…", go))
-        sitting = place and await self._sit_down(place)
-        while sitting and await self._play(sitting):
-            sitting = await self._rematch(sitting)
-
-    async def _sit_down(self, place: "Room | LiveGame") -> "LiveGame | None":
-        from p2pcats.app.old.room import Room
+    async def _visit(self, request: requests.TableRequest) -> None:
+        """Stay at a table until the player leaves it. Being put out of it is a `Problem`."""
+        session = self._session
+        if not await self._perform("Getting the table ready…", request):
+            if session.snapshot.phase != "looking":
+                await session.perform(requests.Leave())
+            return
+        from p2pcats.ui.tui.screens.table import TableScreen
         from p2pcats.ui.tui.screens.waiting_room import WaitingRoomScreen
 
-        if not isinstance(place, Room):
-            return place
-        try:
-            return await self._terminal.show(WaitingRoomScreen(place))
-        finally:
-            await place.close()
+        while session.snapshot.phase != "looking":
+            screen = TableScreen if session.snapshot.game else WaitingRoomScreen
+            if leave := await self._terminal.show(screen(self._client, session)):
+                await self._perform("Leaving the table…", leave)
+                return
+        if session.snapshot.problem:
+            raise Problem(session.snapshot.problem)
 
-    async def _play(self, sitting: "LiveGame") -> bool:
-        """Return whether a rematch is wanted. If not, the sitting has been closed."""
-        from p2pcats.ui.tui.screens.table import TableScreen
+    async def _perform(self, title: str, request: requests.SlowRequest) -> bool:
+        """Return False if the player stopped waiting for it."""
+        session = self._session
 
-        self.sitting = sitting
-        again = False
-        try:
-            again = await self._terminal.show(TableScreen(sitting))
-            if not again and sitting.needed:
-                stay = "Staying a little, until everyone has the end of the game…"
-                await self._terminal.show(Wait(stay, lambda tell: sitting.linger()))
-        finally:
-            if not again:
-                await sitting.close()
-        return again
+        async def perform() -> bool:
+            with session.listening(self._terminal.redraw):
+                await session.perform(request)
+            return True
 
-    async def _rematch(self, sitting: "LiveGame") -> "LiveGame | None":
-        from p2pcats.app.old import actions
-
-        try:
-            offer = Wait("Offering a rematch…", lambda tell: actions.rematch(sitting))
-            room = await self._terminal.show(offer)
-            return await self._sit_down(room) if room else None
-        except Problem as problem:
-            await self._terminal.show(MessageDialog("No rematch", str(problem), mood=Mood.PUZZLED))
-            return None
-        finally:
-            await sitting.close()
+        return bool(
+            await self._terminal.show(Wait(title, perform, lambda: session.snapshot.status))
+        )

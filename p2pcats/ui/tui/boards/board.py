@@ -4,14 +4,14 @@ A board shows one seat's view and holds that seat's cursor. Make a new one for e
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from p2pcats.games import Event, IllegalMove, Move, View
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
-from p2pcats.ui.tui.widgets.cats import Mood
+from p2pcats.ui.tui.widgets.cats import Mood, face_of, portrait_of
 from p2pcats.ui.tui.widgets.keys import KeyBinding
 from p2pcats.ui.tui.widgets.spans import Span, Text, shortened
 
@@ -36,7 +36,8 @@ class Scene(Generic[ViewT]):
     my_turn: bool = False
     #: While everyone picks at once, the seats that have.
     picked: Collection[int] = ()
-    away: Collection[int] = ()
+    #: By seat, why its person is not playing just now, such as "away".
+    absences: Mapping[int, str] = field(default_factory=dict)
     #: In a replay there is nothing to choose, and so no cursor.
     read_only: bool = False
 
@@ -113,13 +114,17 @@ class Board(ABC, Generic[ViewT]):
         view, scene = self.view, self.scene
         if seat not in view.seats:
             return [(theme.QUIET, f"  {shortened(self.names[seat], 12)} (left)")]
-        note = " (away)" if seat in scene.away else " (you)" if seat == view.seat else ""
+        absence = scene.absences.get(seat)
+        face = "" if self.panels else face_of(self.names[seat])
+        note = (
+            f" ({absence})" if absence else " (you)" if seat == view.seat else f" {face}".rstrip()
+        )
         due = self._is_due(seat)
         name = shortened(self.names[seat], columns - 3 - len(note))
         return [
             (theme.ACCENT, "▸ " if due else "  "),
             (theme.CHOSEN if due else theme.BOLD, name),
-            (theme.BAD if seat in scene.away else theme.QUIET, note),
+            (theme.BAD if absence else theme.QUIET, note),
         ]
 
     def seat_rows(self) -> int:
@@ -133,9 +138,11 @@ class Board(ABC, Generic[ViewT]):
             panel = canvas.part(seat * columns, 0, columns, _PANEL_ROWS)
             inside = panel.box(theme.ACCENT if self._is_due(seat) else theme.QUIET)
             inside.put(0, 0, self.name_tag(seat, inside.width))
-            absent = seat in scene.away or seat not in view.seats
+            absent = seat in scene.absences or seat not in view.seats
             mood = Mood.SLEEPY if absent else Mood.CALM if self._is_due(seat) else Mood.GLAD
-            inside.lines(1, 1, mood.portrait, theme.QUIET if absent else theme.ACCENT)
+            inside.lines(
+                1, 1, portrait_of(self.names[seat], mood), theme.QUIET if absent else theme.ACCENT
+            )
             if seat in view.seats:
                 draw_seat(inside.part(1, 1), seat)
 
@@ -162,6 +169,10 @@ class Board(ABC, Generic[ViewT]):
     @abstractmethod
     def keys(self) -> list[KeyBinding]:
         """The keys that choose and make a move."""
+
+    @abstractmethod
+    def shows_scoring(self) -> bool:
+        """Whether the cards are being added up, with no hand in its usual place."""
 
     @abstractmethod
     def heading(self) -> str:

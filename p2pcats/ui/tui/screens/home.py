@@ -4,15 +4,13 @@ import asyncio
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from p2pcats.app.old.requests import TableRequest
-from p2pcats.app.options import Options
+from p2pcats.app import Client, Session, TableInfo, Unfinished, requests
+from p2pcats.bots.builtin.opponents import OPPONENTS
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Game
-from p2pcats.text import MAX_NAME, clean
-from p2pcats.ui.tui.screens import requests
-from p2pcats.ui.tui.screens.welcome import load
+from p2pcats.text import MAX_NAME, listed
+from p2pcats.ui.tui.screens import menus
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.cats import Mood
@@ -28,10 +26,6 @@ from p2pcats.ui.tui.widgets.keys import KeyBinding, up_down
 from p2pcats.ui.tui.widgets.screen import Screen, title_bar
 from p2pcats.ui.tui.widgets.spans import Text, padded, shortened
 
-if TYPE_CHECKING:
-    from p2pcats.app.lobby.browser import TableBrowser, TableInfo
-    from p2pcats.app.storage.journal import Unfinished
-
 _LONGEST_ANSWER = 80
 
 
@@ -45,61 +39,54 @@ class _ListEntry:
     keys: list[KeyBinding]
 
 
-class HomeScreen(Screen[TableRequest | None]):
-    """`trouble` is why the player is back from the last errand, if something went wrong."""
+class HomeScreen(Screen[requests.TableRequest | None]):
+    """`trouble` is why the player is back from the last table, if something went wrong."""
 
-    def __init__(self, options: Options, trouble: str) -> None:
+    def __init__(self, client: Client, session: Session, trouble: str | None) -> None:
         super().__init__()
-        self.options = options
+        self._client = client
+        self._session = session
         self._trouble = trouble
-        self._nearby: TableBrowser | None = None
-        self._tables: list[TableInfo] = []
-        self._unfinished: list[Unfinished] = []
-        self._looked_a_while = False
         self._at: object = None
 
     async def live(self) -> None:
         if self._trouble:
             sorry = MessageDialog("That did not work", self._trouble, mood=Mood.PUZZLED)
             self.spawn(self.terminal.show(sorry))
-        await load(self.terminal)
-        from p2pcats.app.lobby.browser import ADVICE_AFTER, TableBrowser
-
-        self._find_unfinished()
-        with TableBrowser(self.options.interface, self._find_tables) as self._nearby:
-            await asyncio.sleep(ADVICE_AFTER)
-            self._looked_a_while = True
-            self.terminal.redraw()
+        await self.terminal.painted()
+        with self._session.listening(self.terminal.redraw):
+            await self._session.perform(requests.Browse())
+            self._choose_unfinished()
             await asyncio.Event().wait()
 
-    def _find_tables(self) -> None:
-        self._tables = self._nearby.tables if self._nearby else []
-        self.terminal.redraw()
-
-    def _find_unfinished(self) -> None:
-        from p2pcats.app.storage.journal import unfinished
-
-        self._unfinished = unfinished(self.options.home)
-        if self._at is None and self._unfinished:
-            self._at = self._unfinished[0].path
+    def _choose_unfinished(self) -> None:
+        """Put the cursor on the latest unfinished game, unless the player has moved it."""
+        games = [game for game in self._session.snapshot.unfinished if not game.over]
+        if self._at is None and games:
+            self._at = games[0].path
         self.terminal.redraw()
 
     # The list.
 
     def _sections(self) -> dict[str, list[_ListEntry]]:
+        snapshot, cat = self._session.snapshot, OPPONENTS[self._client.profile.level - 1]
         sections = {
-            "Play a bot now": [self._game_row(game) for game in GAMES.values()],
+            f"Play {cat.name} {cat.face} now": [self._game_row(game) for game in GAMES.values()],
             "Play with friends": list(self._friend_rows()),
-            "Tables nearby": [self._table_row(table) for table in self._tables],
+            "Tables nearby": [self._table_row(table) for table in snapshot.tables],
         }
-        if self._unfinished:
-            sections["Unfinished games"] = [self._unfinished_row(g) for g in self._unfinished]
+        if snapshot.unfinished:
+            sections["Unfinished games"] = [self._unfinished_row(g) for g in snapshot.unfinished]
         return sections
 
     def _game_row(self, game: Game) -> _ListEntry:
-        play = KeyBinding("enter", "play", partial(self.finish, requests.play_now(game)))
-        bots = KeyBinding("b", "choose the bots", partial(self.finish, requests.set_up_here(game)))
-        return _ListEntry(game.name, game.title, game.pitch, [play, bots])
+        here = requests.OpenRoom(game.name, networked=False)
+        keys = [
+            KeyBinding("enter", "play", partial(self.finish, requests.PlayNow(game.name))),
+            KeyBinding("o", "another opponent", self._choose_opponent),
+            KeyBinding("b", "more bots, or house rules", partial(self.finish, here)),
+        ]
+        return _ListEntry(game.name, game.title, game.pitch, keys)
 
     def _friend_rows(self) -> Iterator[_ListEntry]:
         for label, detail, action in (
@@ -108,9 +95,9 @@ class HomeScreen(Screen[TableRequest | None]):
         ):
             yield _ListEntry(label, label, detail, [KeyBinding("enter", "set it up", action)])
 
-    def _table_row(self, table: "TableInfo") -> _ListEntry:
-        join = KeyBinding("enter", "join", partial(self._call_at, table, to_play=True))
-        watch = KeyBinding("w", "watch", partial(self._call_at, table, to_play=False))
+    def _table_row(self, table: TableInfo) -> _ListEntry:
+        join = KeyBinding("enter", "join", partial(self._join, table, to_play=True))
+        watch = KeyBinding("w", "watch", partial(self._join, table, to_play=False))
         # Two tables can be given one id, but not one key as well.
         place = table.id, table.sightings[0].key
         if table.mismatch:
@@ -118,14 +105,15 @@ class HomeScreen(Screen[TableRequest | None]):
                 place, table.address, table.mismatch, [replace(join, label="why not?")]
             )
         if table.playing or len(table.players) >= table.seats:
-            state, keys = "playing" if table.playing else "full", [replace(watch, names="enter w")]
+            state = "playing" if table.playing else "full"
+            keys = [replace(join, label="watch, and play in the next game"), watch]
         else:
             state, keys = f"{len(table.players)} of {table.seats} seats", [join, watch]
         detail = f"{table.title}, {'private, ' * table.private}{state}: {', '.join(table.players)}"
         return _ListEntry(place, f"{shortened(table.name, 12)}'s table", detail, keys)
 
-    def _unfinished_row(self, game: "Unfinished") -> _ListEntry:
-        resume = KeyBinding("enter", "resume", partial(self.finish, requests.resume(game)))
+    def _unfinished_row(self, game: Unfinished) -> _ListEntry:
+        resume = KeyBinding("enter", "resume", partial(self.finish, requests.Resume(game)))
         abandon = KeyBinding("x delete", "abandon", partial(self._abandon, game))
         return _ListEntry(
             game.path, game.title, f"{game.when}: {', '.join(game.players)}", [resume, abandon]
@@ -152,8 +140,8 @@ class HomeScreen(Screen[TableRequest | None]):
 
     def standing_keys(self) -> list[KeyBinding]:
         resume = [
-            KeyBinding("r", "resume", partial(self.finish, requests.resume(latest)))
-            for latest in self._unfinished[:1]
+            KeyBinding("r", "resume", partial(self.finish, requests.Resume(latest)))
+            for latest in self._session.snapshot.unfinished[:1]
         ]
         return [
             *resume,
@@ -163,16 +151,18 @@ class HomeScreen(Screen[TableRequest | None]):
             KeyBinding("q", "quit", partial(self.finish, None)),
         ]
 
+    async def _choose_opponent(self) -> None:
+        question = "Whom will you play? I will remember, until you choose another."
+        menu = Menu("Opponent", question, menus.opponents(), at=self._client.profile.level - 1)
+        if cat := await self.terminal.show(menu):
+            self._session.send(requests.SetLevel(cat.level))
+
     async def _which_game(self, title: str) -> Game | None:
-        games = {
-            f"{game.title:16} {game.players[0]} to {game.players[-1]} players": game
-            for game in GAMES.values()
-        }
-        return await self.terminal.show(Menu(title, "Which game?", games))
+        return await self.terminal.show(Menu(title, "Which game?", menus.games()))
 
     async def _share(self) -> None:
         if game := await self._which_game("Share this laptop"):
-            self.finish(requests.set_up_here(game))
+            self.finish(requests.OpenRoom(game.name, networked=False))
 
     async def _open_table(self) -> None:
         title = "Open a table"
@@ -180,9 +170,9 @@ class HomeScreen(Screen[TableRequest | None]):
         if game := await self._which_game(title):
             private = await self.terminal.show(Menu(title, "Who may join?", doors))
             if private is not None:
-                self.finish(requests.open_table(game, private))
+                self.finish(requests.OpenRoom(game.name, private=private))
 
-    async def _call_at(self, table: "TableInfo", *, to_play: bool) -> None:
+    async def _join(self, table: TableInfo, *, to_play: bool) -> None:
         if table.mismatch:
             raise Problem(f"That table cannot be joined. {table.mismatch}")
         code = None
@@ -190,7 +180,7 @@ class HomeScreen(Screen[TableRequest | None]):
             how = f"Ask {table.name} for the code, and type it here."
             code = await self._ask("A private table", how)
         if code or not table.private:
-            self.finish(requests.call_at(table, code, to_play))
+            self.finish(requests.JoinTable(table, code, watch=not to_play))
 
     async def _join_by_address(self) -> None:
         title = "Join by address"
@@ -198,32 +188,33 @@ class HomeScreen(Screen[TableRequest | None]):
         if address := await self._ask(title, how):
             code = await self._ask(title, "If the table has a code, type it. If not, press Enter.")
             if code is not None:
-                self.finish(requests.call_at(address, code or None, to_play=True))
+                self.finish(requests.JoinTable(address, code or None))
 
     async def _ask(self, title: str, *paragraphs: str) -> str | None:
         return await self.terminal.show(InputDialog(title, *paragraphs, limit=_LONGEST_ANSWER))
 
     async def _rename(self) -> None:
-        if name := clean(await self._ask("Change name", "What shall we call you?") or "", MAX_NAME):
-            self.options.home.remember_name(name)
-            self.options = replace(self.options, names=(name,))
+        ask = InputDialog("Change name", "What shall we call you?", limit=MAX_NAME)
+        if name := await self.terminal.show(ask):
+            self._session.send(requests.SetName(name))
 
-    async def _abandon(self, game: "Unfinished") -> None:
+    async def _abandon(self, game: Unfinished) -> None:
         warning = "You cannot come back to it afterwards. Its record is kept."
         question = Confirm("Abandon this game?", str(game), "", warning, mood=Mood.PUZZLED)
         if await self.terminal.show(question):
-            await requests.abandon(self.options, game)
+            await self._session.perform(requests.Abandon(game))
             self._at = None
-            self._find_unfinished()
+            self._choose_unfinished()
 
     async def _advise(self) -> None:
         def pages() -> list[Text]:
             advice = [
                 "A table shows here once somebody on this network has opened it.",
-                *(self._nearby.trouble() if self._nearby else ()),
+                *self._session.snapshot.advice,
                 "`p2pcats doctor` checks all of this.",
             ]
-            return [line for paragraph in advice for line in ("", paragraph)][1:]
+            lines: list[Text] = [line for paragraph in advice for line in ("", paragraph)]
+            return lines[1:]
 
         await self.terminal.show(Pager("Why is a table not showing?", pages))
 
@@ -233,7 +224,7 @@ class HomeScreen(Screen[TableRequest | None]):
         title_bar(canvas, "p2pcats")
         page = canvas.part(0, 1).middle(100, canvas.height)
         hello: list[Text] = [
-            [(theme.BOLD, f"Hello, {self.options.names[0]}!")],
+            [(theme.BOLD, f"Hello, {listed(self._session.snapshot.names) or 'there'}!")],
             [(theme.BAD, self.refusal)]
             if self.refusal
             else "Two card games where nobody can cheat.",
@@ -276,4 +267,4 @@ class HomeScreen(Screen[TableRequest | None]):
 
     def _no_tables(self) -> Text:
         advice = "None yet. A VPN, a firewall or guest Wi-Fi can hide them: press ? for help."
-        return [(theme.QUIET, f"  {advice if self._looked_a_while else 'Looking…'}")]
+        return [(theme.QUIET, f"  {advice if self._session.snapshot.advice else 'Looking…'}")]

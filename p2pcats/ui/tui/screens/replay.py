@@ -2,14 +2,23 @@
 
 import asyncio
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from p2pcats.app.storage.records import Replay
+from p2pcats.app import Damaged, DataFolder, Mark, Replay, Review
+from p2pcats.errors import Problem
+from p2pcats.games import Move, View
+from p2pcats.text import counted, listed
+from p2pcats.ui import wording
 from p2pcats.ui.tui.boards import Board, Scene, board_for
 from p2pcats.ui.tui.screens import pages
+from p2pcats.ui.tui.screens.wait import Wait, progress_bar
+from p2pcats.ui.tui.terminal import Terminal
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
-from p2pcats.ui.tui.widgets.frame import Frame, verdict
+from p2pcats.ui.tui.widgets.cats import Mood
+from p2pcats.ui.tui.widgets.dialogs import Page
+from p2pcats.ui.tui.widgets.frame import Frame, Speech, verdict
 from p2pcats.ui.tui.widgets.game_log import GameLog
 from p2pcats.ui.tui.widgets.keys import KeyBinding, across, up_down
 from p2pcats.ui.tui.widgets.screen import Screen, title_bar
@@ -18,9 +27,37 @@ from p2pcats.ui.tui.widgets.spans import shortened
 _LEAP = 10
 
 
+async def open_replay(
+    terminal: Terminal, home: DataFolder, record: Path, name: str | None, *, review: bool = False
+) -> None:
+    """Check a record on a thread, and then step through it."""
+    loop, status, wanted = asyncio.get_running_loop(), "", True
+
+    def on_progress(done: int, total: int) -> None:
+        nonlocal status
+        if not wanted:
+            raise asyncio.CancelledError  # ends the thread
+        status = progress_bar(done, total)
+        loop.call_soon_threadsafe(terminal.redraw)
+
+    read = partial(asyncio.to_thread, Replay, home, record, name, on_progress)
+    try:
+        replay = await terminal.show(Wait("Checking the record…", read, lambda: status))
+    except Damaged as damage:
+        raise Problem(f"{record} is damaged: {damage}.") from None
+    finally:
+        wanted = False
+    if replay:
+        await terminal.show(ReplayScreen(replay, review=review))
+
+
 class ReplayScreen(Screen[None]):
-    def __init__(self, replay: Replay) -> None:
+    """With `review`, it goes to the costliest move as soon as that is known."""
+
+    def __init__(self, replay: Replay, *, review: bool = False) -> None:
         super().__init__()
+        self._review: Review | None = None
+        self._starts_review = review
         self._replay = replay
         self._last = len(replay) - 1
         self._board: Board[Any] = board_for(replay.game)(replay.names, lambda move: None)
@@ -28,6 +65,8 @@ class ReplayScreen(Screen[None]):
         self._go_to(0)
 
     async def live(self) -> None:
+        if self._starts_review:
+            self.spawn(self._run_review())
         while await self._rolling.wait():
             if self._at == self._last:
                 self._rolling.clear()
@@ -43,7 +82,64 @@ class ReplayScreen(Screen[None]):
         view = moment.views[replay.seat]
         self._board.look(Scene(view, moment.events, read_only=True))
         self._history = GameLog(replay.game, replay.names)
-        self._history.tell(view.history)
+        self._history.tell(view.events)
+
+    async def _run_review(self) -> None:
+        self._review, at = Review(self._replay), self._at
+        await self._review.run(self.terminal.redraw)
+        if self._at == at and self._review.marks:
+            self._step(self._review.marks[0].step - at)
+
+    def _mark_here(self) -> Mark | None:
+        marks = self._review.marks if self._review else ()
+        return next((mark for mark in marks if mark.step == self._at), None)
+
+    def _next_mark(self, review: Review) -> None:
+        mark, marks = self._mark_here(), review.marks
+        following = marks[(marks.index(mark) + 1) % len(marks) if mark else 0]
+        self._step(following.step - self._at)
+
+    def _review_keys(self) -> list[KeyBinding]:
+        review = self._review
+        if review is None:
+            can_review = isinstance(self._replay, Replay) and self._replay.seat is not None
+            return [KeyBinding("v", "review my moves", self._run_review)] * can_review
+        return [KeyBinding("v", "next costly move", partial(self._next_mark, review))] * bool(
+            review.marks
+        )
+
+    def _review_speech(self, review: Review) -> Speech:
+        if mark := self._mark_here():
+            view = self._board.view
+            made, better = (self._in_words(view, move) for move in (mark.move, mark.better))
+            rank = f"Costly move {review.marks.index(mark) + 1} of {len(review.marks)}"
+            return Speech(
+                Mood.PUZZLED,
+                [
+                    [(theme.BOLD, f"{rank}: you chose to {made}.")],
+                    f"Better, by {mark.worth}: {better}.",
+                    [(theme.QUIET, "Judged only on what you could see then.")],
+                ],
+            )
+        if not review.finished:
+            bar = progress_bar(review.done, review.total)
+            return Speech(Mood.SLEEPY, [[(theme.BOLD, "Looking over your moves…")], bar])
+        if not review.marks:
+            return Speech(
+                Mood.GLAD,
+                [f"I found nothing costly in your {counted(review.total, 'move')}. Well played!"],
+            )
+        steps = listed([str(mark.step + 1) for mark in review.marks])
+        return Speech(Mood.CALM, [f"Your costliest moves, the worst first, are at step {steps}."])
+
+    def _in_words(self, view: View[Any], move: Move) -> str:
+        return self._board_at(view).point_at(move)
+
+    def _board_at(self, view: View[Any]) -> Board[Any]:
+        """A board that has a cursor, as it had when this view's move was chosen."""
+        board = board_for(self._replay.game)(self._replay.names, lambda move: None)
+        board.look(Scene(view, my_turn=True))
+        return board
 
     def _step(self, by: int) -> None:
         self._rolling.clear()
@@ -70,9 +166,18 @@ class ReplayScreen(Screen[None]):
             rules=partial(pages.rules, replay.game, replay.rules, len(replay.names)),
             points=self._board.score_sheet,
             log=self._history.page,
-            fairness=partial(pages.fairness, replay.outcome.tally, None),
+            fairness=self._fairness_page,
         )
-        return [*reading, KeyBinding("q escape", "quit", partial(self.finish, None))]
+        return [
+            *reading,
+            *self._review_keys(),
+            KeyBinding("q escape", "close", partial(self.finish, None)),
+        ]
+
+    def _fairness_page(self) -> Page:
+        replay = self._replay
+        luck = replay.game.luck(replay[-1].views[None], replay.names)
+        return partial(pages.fairness, replay.outcome.tally, "", luck)
 
     def draw(self, canvas: Canvas) -> None:
         replay, outcome = self._replay, self._replay.outcome
@@ -88,6 +193,12 @@ class ReplayScreen(Screen[None]):
         ]
         stayed = len(outcome.players) - len(outcome.dropped)
         speech = verdict(outcome, me) if self._at == self._last else None
-        status = pages.status(outcome.tally, stayed)
-        Frame(self._board, prompt, status, self._history, speech).draw(canvas.part(0, 1))
+        status = wording.proof_status(outcome.tally, stayed)
+        board = self._board
+        if self._review and not speech:
+            speech = self._review_speech(self._review)
+        if mark := self._mark_here():
+            board = self._board_at(board.view)
+            board.point_at(mark.better)
+        Frame(board, prompt, status, self._history, speech).draw(canvas.part(0, 1))
         canvas.forget_clicks()

@@ -1,131 +1,132 @@
 """A live game: the board, whose turn it is, and all the help and talk around it."""
 
 import asyncio
-import contextlib
-import time
 from functools import partial
 from typing import Any
 
-from p2pcats.app.old.live import LiveGame
-from p2pcats.app.old.snapshots import Moment, Outcome
-from p2pcats.errors import Problem
+from p2pcats.app import Client, GameReport, GameSnapshot, Moment, Session, requests
+from p2pcats.games import IllegalMove, Move
+from p2pcats.ui import wording
 from p2pcats.ui.tui.boards import Board
 from p2pcats.ui.tui.boards.cards import card_size
-from p2pcats.ui.tui.screens import pages, peers
-from p2pcats.ui.tui.screens.hot_seat import SLOW_AFTER, HotSeat
+from p2pcats.ui.tui.screens import leaving, pages, peers
+from p2pcats.ui.tui.screens.at_table import AtTable
+from p2pcats.ui.tui.screens.live_boards import LiveBoards
 from p2pcats.ui.tui.screens.pacing import Pacer
-from p2pcats.ui.tui.screens.peers import ChatLine, named
+from p2pcats.ui.tui.screens.replay import open_replay
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Action, Canvas
 from p2pcats.ui.tui.widgets.cats import Mood
-from p2pcats.ui.tui.widgets.dialogs import Confirm
+from p2pcats.ui.tui.widgets.dialogs import Menu, Page
 from p2pcats.ui.tui.widgets.frame import Frame, Speech, verdict
-from p2pcats.ui.tui.widgets.game_log import GameLog
+from p2pcats.ui.tui.widgets.game_log import FRESH_SECONDS, GameLog
 from p2pcats.ui.tui.widgets.keys import KeyBinding
 from p2pcats.ui.tui.widgets.ranking import draw_ranking
-from p2pcats.ui.tui.widgets.screen import Screen, title_bar
+from p2pcats.ui.tui.widgets.screen import title_bar
 from p2pcats.ui.tui.widgets.spans import Text
 
 
-class TableScreen(Screen[bool]):
-    """The answer is whether the player wants a rematch."""
+class TableScreen(AtTable):
+    """Shows the game in the session's snapshot, until there is none or it is another."""
 
-    def __init__(self, sitting: LiveGame) -> None:
-        super().__init__()
-        self._sitting = sitting
-        self._pacer = Pacer(sitting, self._changed, self._tell)
-        self._history = GameLog(sitting.game, sitting.names)
-        self._hot_seat = HotSeat(sitting, self._pacer)
-        self._guided = sitting.game.name not in sitting.options.home.settings().taught
-        self._outcome: Outcome | None = None
+    def __init__(self, client: Client, session: Session) -> None:
+        super().__init__(client, session)
+        game = session.snapshot.game
+        assert game
+        self._pacer = Pacer(session, game, self.changed, self._tell)
+        self._boards = LiveBoards(game, self._pacer, self._play)
+        self._history = GameLog(game.game, game.names)
         self._hint = ""
-        self._remarks = 0
         self._cards_shown = self._begun = self._muted = self._leaving = False
-        self._rung_for: object = None
+        self._rung_for: bytes | None = None
+
+    @property
+    def _game(self) -> GameSnapshot:
+        return self._boards.game
 
     async def live(self) -> None:
-        self._sitting.on_change = self._changed
         self.spawn(self._pacer.run())
-        self.spawn(self._keep_time())
-        self._outcome = await self._sitting.run()
-        if self._sitting.people and self._outcome.verdict == "fair":
-            # Seeing the guide once more is better than losing the result to a full disk.
-            with contextlib.suppress(Problem):
-                self._graduate()
+        await super().live()
 
-    async def _keep_time(self) -> None:
-        """Redraw when the passing of time changes something, and not merely as it passes."""
-        stages = None
-        while True:
-            await asyncio.sleep(1)
-            waited = time.monotonic() - self._sitting.moved_at
-            now = waited > SLOW_AFTER, waited > peers.STALLED_AFTER, self._history.fresh_remark
-            if now != stages:
-                stages = now
-                self.terminal.redraw()
-
-    def _changed(self) -> None:
-        sitting = self._sitting
-        for remark in sitting.remarks_after(self._remarks):
-            self._history.hear(remark)
-        self._remarks = sitting.remarked
+    def changed(self) -> None:
+        snapshot = self.session.snapshot
+        game = snapshot.game
+        if game is None or game.id != self._game.id:
+            self.finish(None)
+            return
+        self._boards.game = game
+        self._boards.hidden &= game.holder is not None
+        if self._history.hear(snapshot.log):
+            self.spawn(asyncio.sleep(FRESH_SECONDS))  # a job that ends redraws the screen
         self._pacer.wake()
-        mover, turn = self._hot_seat.mover, sitting.progress.head
-        if mover is not None and self._rung_for != turn:
-            self._rung_for, self._hint, self.refusal = turn, "", ""
+        if self._boards.mover is not None and self._rung_for != game.turn:
+            self._rung_for, self._hint, self.refusal = game.turn, "", ""
             if not self._muted:
                 self.terminal.bell()
         self.terminal.redraw()
 
     def _tell(self, moment: Moment) -> None:
         # A resumed game begins with a past that is in no moment's events.
-        self._history.tell(moment.events if self._begun else moment.views[None].history)
+        self._history.tell(moment.events if self._begun else moment.views[None].events)
         self._begun = True
 
-    def _ended(self) -> Outcome | None:
-        """The outcome, once it may be shown. A cheat is not kept waiting for."""
-        outcome = self._outcome
-        return outcome if outcome and (outcome.culprit or self._pacer.caught_up) else None
+    def _ended(self) -> GameReport | None:
+        """The report, once it may be shown. Only a fair ending waits for its last moves."""
+        report = self._game.report
+        waits = report and report.outcome.verdict == "fair" and not self._pacer.caught_up
+        return None if waits else report
 
     # Keys.
 
     def keys(self) -> list[KeyBinding]:
-        sitting, pacer, board = self._sitting, self._pacer, self._hot_seat.board()
-        if ended := self._ended():
-            again = not ended.culprit and set(sitting.people) & set(sitting.progress.seats)
-            keys = [KeyBinding("r", "rematch", partial(self.finish, True))] if again else []
-            label = "show the ranking" if self._cards_shown else "show the cards"
-            return [*keys, KeyBinding("s", label, self._toggle_cards)]
+        game, session = self._game, self.session
+        if report := self._ended():
+            return self._result_keys(report)
+        return [
+            *peers.keys(game, session, self.terminal),
+            *leaving.take_back_keys(session, self.terminal),
+            *self._playing_keys(),
+        ]
+
+    def _playing_keys(self) -> list[KeyBinding]:
+        boards, pacer, board = self._boards, self._pacer, self._boards.board()
         if pacer.stopped:
-            keys = [KeyBinding("enter space", "go on", pacer.skip)]
-        elif (seat := self._hot_seat.passing_to) is not None:
+            return [KeyBinding("enter space", "go on", pacer.skip)]
+        skip = KeyBinding("space", "skip ahead", pacer.skip)
+        if boards.passing_to is not None or boards.hidden:
             # Not Enter or Space: one press too many would show the next player's hand.
-            keys = [KeyBinding("m", "show my hand", partial(self._hot_seat.hand_to, seat))]
-        else:
-            keys = board.keys() if board else []
-            if board and self._hot_seat.mine:
-                keys.append(KeyBinding("h", "hint", partial(self._ask_hint, board)))
-            else:
-                keys.append(KeyBinding("space", "skip ahead", pacer.skip))
-        return [*peers.keys(sitting, self.terminal), *keys]
+            show = KeyBinding("m", "show my hand", self._show_hand)
+            return [show] if boards.mover is not None else [show, skip]
+        if board and boards.my_turn:
+            hint = KeyBinding("h", "hint" * self._game.hints, partial(self._ask_hint, board))
+            return [*board.keys(), hint]
+        resting = self._game.holder in self._game.bot_plays
+        return [*(board.keys() if board and not resting else ()), skip]
+
+    def _result_keys(self, report: GameReport) -> list[KeyBinding]:
+        keys = [KeyBinding("enter r", "back to the waiting room", self._back_to_room)]
+        if report.record and self._game.people and not report.outcome.culprit:
+            keys.append(KeyBinding("v", "review my moves", partial(self._review, report)))
+        if report.outcome.winners:
+            label = "show the ranking" if self._cards_shown else "show the cards"
+            keys.append(KeyBinding("s", label, self._toggle_cards))
+        return keys
 
     def standing_keys(self) -> list[KeyBinding]:
-        sitting = self._sitting
-        words = sitting.words if sitting.company else None
+        game = self._game
         keys = pages.keys(
             self.terminal,
-            rules=partial(pages.rules, sitting.game, sitting.rules, len(sitting.names)),
+            rules=partial(pages.rules, game.game, game.rules, len(game.names)),
             points=self._score_sheet,
             log=self._history.page,
-            fairness=lambda: pages.fairness(sitting.progress.tally, words),
+            fairness=self._fairness_page,
         )
-        keys.append(KeyBinding("b", "", self._toggle_bell))
-        if sitting.people:
-            keys.append(KeyBinding("t", "talk" * bool(sitting.company), self._talk))
-            if not self._ended():
-                keys.append(
-                    KeyBinding("g", "hide guide" if self._guided else "guide", self._toggle_guide)
-                )
+        keys += [KeyBinding("b", "", self._toggle_bell), self.talk_key(networked=game.networked)]
+        if game.people and not self._ended():
+            if game.holder is not None and not self._boards.hidden:
+                keys.append(KeyBinding("m", "hide hand", self._hide_hand))
+            guide = partial(self.session.send, requests.SetGuide(not game.guided))
+            keys.append(KeyBinding("g", "no guide" * game.guided, guide))
         return [*keys, KeyBinding("q", "leave", self._leave)]
 
     def do(self, action: Action) -> None:
@@ -133,24 +134,43 @@ class TableScreen(Screen[bool]):
         super().do(action)
 
     def interrupted(self) -> bool:
-        if self._leaving or not self._needs_us():
+        if self._leaving or not self._game.unfinished:
             return False
         self.do(self._quit)
         return True
 
+    def _play(self, move: Move) -> None:
+        board = self._boards.board()
+        if self.terminal.repeated and board and len(board.view.legal_moves) > 1:
+            raise IllegalMove("That was a double press. If you mean it, press once more.")
+        self.session.send(requests.MakeMove(self._game.turn, move))
+        self._pacer.moved()
+
+    def _show_hand(self) -> None:
+        self._boards.hidden = False
+        if self._boards.passing_to is not None:
+            self.session.send(requests.ShowHand())
+
+    def _hide_hand(self) -> None:
+        self._boards.hidden = True
+
     async def _ask_hint(self, board: Board[Any]) -> None:
         view, self._hint = board.view, "Let me think…"
-        move = await self._sitting.hint(view)
-        if self._hot_seat.board() is board and board.view is view and self._hot_seat.mine:
+        try:
+            move = await self.session.hint()
+        finally:
+            self._hint = ""
+        if self._boards.board() is board and board.view is view and self._boards.my_turn:
             self._hint = f"I would {board.point_at(move)}. Enter does that."
 
     def _score_sheet(self) -> list[Text]:
-        board = self._hot_seat.board()
+        board = self._boards.board()
         return board.score_sheet() if board else ["Nothing has been dealt yet."]
 
-    async def _talk(self) -> None:
-        if text := await self.terminal.show(ChatLine()):
-            self._sitting.say(text, self._hot_seat.holder)
+    def _fairness_page(self) -> Page:
+        game, moment = self._game, self._pacer.moment
+        luck = game.game.luck(moment.views[None], game.names) if moment else []
+        return lambda: pages.fairness(self._game.progress.tally, game.words, luck)
 
     def _toggle_cards(self) -> None:
         self._cards_shown = not self._cards_shown
@@ -159,98 +179,110 @@ class TableScreen(Screen[bool]):
         self._muted = not self._muted
         self._history.note(f"The bell is {'off' if self._muted else 'on'}.")
 
-    def _toggle_guide(self) -> None:
-        self._guided = not self._guided
-        if not self._guided:
-            self._graduate()
+    def _back_to_room(self) -> None:
+        if not self.terminal.repeated:
+            self.session.send(requests.BackToRoom())
 
-    def _graduate(self) -> None:
-        home, game = self._sitting.options.home, self._sitting.game.name
-        settings = home.settings()
-        if game not in settings.taught:
-            settings.taught.append(game)
-            home.save_settings(settings)
+    async def _review(self, report: GameReport) -> None:
+        names = [self._game.names[seat] for seat in self._game.people]
+        name: str | None = names[0]
+        if names[1:]:
+            name = await self.terminal.show(Menu("Review", "Whose moves?", {n: n for n in names}))
+        if name and report.record:
+            home = self.client.options.home
+            await open_replay(self.terminal, home, report.record, name, review=True)
 
-    def _needs_us(self) -> bool:
-        progress = self._sitting.progress
-        return not progress.outcome and not set(self._sitting.here).isdisjoint(progress.seats)
-
-    async def _may_leave(self) -> bool:
-        if not self._needs_us():
-            return True
-        words = ["The game is saved. The lobby, or `p2pcats resume`, brings you back to it."]
-        if self._sitting.company:
-            words += ["", "The others must wait for you, or vote to go on without you."]
+    async def _ask_to_leave(self) -> requests.Leave | None:
         self._leaving = True
         try:
-            return await self.terminal.show(Confirm("Leave the game?", *words, mood=Mood.PUZZLED))
+            return await leaving.ask_to_leave(self._game, self.session, self.terminal)
         finally:
             self._leaving = False
 
     async def _leave(self) -> None:
-        if await self._may_leave():
-            self.finish(False)
+        if leave := await self._ask_to_leave():
+            self.finish(leave)
 
     async def _quit(self) -> None:
-        if await self._may_leave():
+        leave = await self._ask_to_leave()
+        if leave and leave.for_good:
+            self.finish(leave)
+        elif leave:
             self.terminal.quit()
 
     # Drawing.
 
     def draw(self, canvas: Canvas) -> None:
-        sitting, board, ended = self._sitting, self._hot_seat.board(), self._ended()
-        heading = f" · {board.heading()}" if board else ""
-        title_bar(canvas, sitting.game.title + heading, sitting.words if sitting.company else "")
+        game, board, report = self._game, self._boards.board(), self._ended()
+        title_bar(canvas, game.game.title + (f" · {board.heading()}" if board else ""), game.words)
         middle = canvas.part(2, 3, canvas.width - 4)
-        if ended and ended.culprit:
-            cats.says(middle, Mood.CROSS, pages.cheating(ended, sitting.record))
+        if report and report.outcome.culprit:
+            cats.says(middle, Mood.CROSS, pages.cheating(report.outcome, report.record))
         elif board is None:
-            cats.says(middle, Mood.SLEEPY, [[(theme.BOLD, "Getting the table ready…")]])
+            ready: Text = [(theme.BOLD, "Getting the table ready…")]
+            speech = self._result(report) if report else Speech(Mood.SLEEPY, [ready])
+            cats.says(middle, speech.mood, [*speech.paragraphs, "", *peers.news(game)])
         else:
-            status = pages.status(sitting.progress.tally, len(sitting.progress.seats))
-            status += f" · {sitting.spectators} watching" * bool(sitting.spectators)
+            status = wording.proof_status(game.progress.tally, len(game.progress.seats))
+            status += f" · {game.spectators} watching" * bool(game.spectators)
             ranking = None
-            if ended and ended.winners and not self._cards_shown:
-                me = None if board.view.seat is None else sitting.names[board.view.seat]
-                ranking = partial(draw_ranking, outcome=ended, me=me)
-            prompt, speech = self._prompt(board), self._speech(board)
-            frame = Frame(board, prompt, status, self._history, speech, ranking)
+            if report and report.outcome.winners and not self._cards_shown:
+                ranking = partial(draw_ranking, outcome=report.outcome, me=self._me())
+            frame = Frame(
+                board, self._prompt(board), status, self._history, self._speech(board), ranking
+            )
             stage = frame.draw(canvas.part(0, 1))
-            if (seat := self._hot_seat.passing_to) is not None:
+            if words := self._curtain_words(board):
                 hand = card_size(board.big)[1] + 1
-                self._draw_curtain(stage.part(1, stage.height - hand, stage.width - 2), seat)
+                # It lies where the hand would be. The board under it has only the public view.
+                curtain = stage.part(1, stage.height - hand, stage.width - 2)
+                curtain.on_click(self._show_hand)
+                cats.says(curtain.box(theme.ACCENT).part(1, 0), Mood.SLEEPY, words)
 
-    def _draw_curtain(self, curtain: Canvas, seat: int) -> None:
-        """It lies where the hand will be. The board under it was given only the public view."""
-        name = named(self._sitting, [seat])
-        curtain.on_click(partial(self._hot_seat.hand_to, seat))
-        words: list[Text] = [
-            [(theme.BOLD, f"Pass the laptop to {name}.")],
-            f"No peeking! {name}, press m when only you can see.",
-        ]
-        cats.says(curtain.box(theme.ACCENT).part(1, 0), Mood.SLEEPY, words)
+    def _me(self) -> str | None:
+        game = self._game
+        return game.names[game.people[0]] if len(game.people) == 1 else None
+
+    def _curtain_words(self, board: Board[Any]) -> list[Text]:
+        game, seat = self._game, self._boards.passing_to
+        if seat is not None:
+            name = peers.named(game, [seat])
+            again = seat == game.has_laptop
+            ask = (
+                f"{name}, keep the laptop: you are next."
+                if again
+                else f"Pass the laptop to {name}."
+            )
+            return [[(theme.BOLD, ask)], f"No peeking! {name}, press m when only you can see."]
+        if self._boards.hidden and not (self._ended() or board.shows_scoring()):
+            return [[(theme.BOLD, "Your cards are hidden.")], "Press m to see them again."]
+        return []
 
     def _prompt(self, board: Board[Any]) -> Text:
+        boards = self._boards
         if self.refusal:
             mood, style, words = Mood.PUZZLED, theme.BAD, self.refusal
-        elif self._hot_seat.mine:
-            mood, style, words = Mood.GLAD, theme.BOLD, self._hint or board.prompt()
         elif self._ended():
-            offer = " A rematch is on offer: press r to join!" * self._sitting.rematch_offered
-            mood, style, words = Mood.CALM, theme.BOLD, f"Game over.{offer}"
+            mood, style, words = Mood.CALM, theme.BOLD, "Game over."
+        elif boards.my_turn:
+            mood, style, words = Mood.GLAD, theme.BOLD, self._hint or board.prompt()
+        elif boards.hidden and boards.mover is not None:
+            mood, style, words = Mood.GLAD, theme.BOLD, "Your turn!"
         else:
-            mood, style, words = Mood.CALM, "", self._hot_seat.waiting() or self._history.latest
-        return [
-            (theme.CHOSEN if self._hot_seat.mine else theme.ACCENT, mood.face),
-            (style, f" {words}"),
-        ]
+            mood, style, words = Mood.CALM, "", boards.waiting() or self._history.latest
+        return [(theme.CHOSEN if boards.my_turn else theme.ACCENT, mood.face), (style, f" {words}")]
 
     def _speech(self, board: Board[Any]) -> Speech | None:
-        me = self._hot_seat.holder
-        if ended := self._ended():
-            return verdict(ended, None if me is None else self._sitting.names[me])
-        if news := list(peers.news(self._sitting)):
-            return Speech(Mood.PUZZLED, news)
-        if self._guided and me in board.view.seats:
+        if report := self._ended():
+            return self._result(report)
+        if news := list(peers.news(self._game)):
+            return Speech(Mood.PUZZLED, news, can_wait=not self._game.knocking)
+        if self._game.guided and board.view.seat in board.view.seats:
             return Speech(Mood.CALM, [board.lesson()], can_wait=True)
         return None
+
+    def _result(self, report: GameReport) -> Speech:
+        speech = verdict(report.outcome, self._me())
+        words = [[(theme.BOLD, report.forfeit)]] if report.forfeit else speech.paragraphs
+        trouble: list[Text] = [[(theme.BAD, report.trouble)]] if report.trouble else []
+        return Speech(speech.mood, [*words, *trouble, *self._game.alerts])

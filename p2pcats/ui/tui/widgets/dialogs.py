@@ -1,16 +1,15 @@
 """Small windows over a screen: a question, a menu, a line to type, pages to read, a wait."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-from p2pcats.app.old.requests import ShowStatus
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.keys import KeyBinding, draw_keys, up_down
 from p2pcats.ui.tui.widgets.line_editor import LineEditor
-from p2pcats.ui.tui.widgets.screen import Screen, title_bar
+from p2pcats.ui.tui.widgets.screen import Screen
 from p2pcats.ui.tui.widgets.spans import Text, flowed
 
 T = TypeVar("T")
@@ -172,29 +171,3 @@ class Pager(Dialog[None]):
         if self._top < self._lowest:
             window = below.middle(columns - 4, self._page + 4)
             window.right(window.height - 2, "more below ↓", theme.BOLD)
-
-
-class Wait(Screen[T | None]):
-    """Shows what a job tells while it runs. The answer is None if the player gives up."""
-
-    def __init__(self, title: str, job: Callable[[ShowStatus], Awaitable[T]]) -> None:
-        super().__init__()
-        self._title = title
-        self._job = job
-        self._told: list[Text] = []
-
-    async def live(self) -> None:
-        await self.terminal.painted()
-        self.finish(await self._job(self._tell))
-
-    def _tell(self, line: str) -> None:
-        self._told += ["", line]
-        self.terminal.redraw()
-
-    def keys(self) -> list[KeyBinding]:
-        return [KeyBinding("escape q", "stop waiting", partial(self.finish, None))]
-
-    def draw(self, canvas: Canvas) -> None:
-        title_bar(canvas, "p2pcats")
-        words: list[Text] = [[(theme.BOLD, self._title)], *self._told[-12:]]
-        cats.says(canvas.part(2, 2, canvas.width - 4), Mood.SLEEPY, words)

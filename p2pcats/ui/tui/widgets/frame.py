@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from p2pcats.app.old.snapshots import Outcome
-from p2pcats.text import listed
+from p2pcats.app import Outcome
+from p2pcats.ui import wording
 from p2pcats.ui.tui.boards import Board
 from p2pcats.ui.tui.boards.board import BIG_COLUMNS
 from p2pcats.ui.tui.widgets import cats, theme
@@ -111,16 +111,13 @@ class Frame:
 
 def verdict(outcome: Outcome, me: str | None) -> Speech:
     """How a game ended, told to the player called `me`."""
+    headline = wording.headline(outcome, me)
     if outcome.verdict != "fair":
-        cheated = outcome.verdict == "cheated"
-        headline = f"{outcome.culprit} cheated." if cheated else "This game was not finished."
-        mood = Mood.CROSS if cheated else Mood.SLEEPY
+        mood = Mood.CROSS if outcome.culprit else Mood.SLEEPY
         return Speech(mood, [[(theme.BAD, headline)], outcome.reason or ""])
-    winners = ["You" if name == me else name for name in outcome.winners]
-    won = "share the win" if winners[1:] else "win" if winners == ["You"] else "wins"
     scores = ", ".join(
         f"{shortened(name, 16)} left" if score is None else f"{score} for {shortened(name, 16)}"
         for name, score in zip(outcome.players, outcome.scores, strict=True)
     )
-    headline = f" ★ {listed([shortened(name, 20) for name in winners])} {won}! ★ "
-    return Speech(Mood.GLAD, [[(theme.CHOSEN, headline), ("", "")], f"Final scores: {scores}."])
+    banner = [(theme.CHOSEN, f" ★ {headline} ★ "), ("", "")]
+    return Speech(Mood.GLAD, [banner, f"Final scores: {scores}."])

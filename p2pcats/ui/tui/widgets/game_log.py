@@ -3,14 +3,21 @@
 import time
 from collections.abc import Sequence
 
-from p2pcats.app.old.snapshots import LogLine
+from p2pcats.app import LogLine
 from p2pcats.games import Event, Game
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.spans import Span, Text
 
 MAX_LINES = 1500
 _MAX_CHAT = 50
-_FRESH_SECONDS = 12.0
+FRESH_SECONDS = 12.0
+
+
+def log_span(line: LogLine) -> Span:
+    if line.speaker is None:
+        return theme.QUIET, line.text
+    # The mark and the style keep chat from passing for a move.
+    return theme.CHAT, f"» {line.speaker} says: {line.text}"
 
 
 class GameLog:
@@ -21,6 +28,7 @@ class GameLog:
         #: The last sentence about the game itself.
         self.latest = ""
         self._remark: tuple[Span | None, float] = None, 0.0
+        self._heard = -1
         self._game = game
         self._names = names
 
@@ -30,13 +38,16 @@ class GameLog:
                 self.latest = sentence
                 self._add("", sentence)
 
-    def hear(self, remark: LogLine) -> None:
-        if remark.seat is None:
-            self.note(remark.text)
-        else:
-            # The mark and the style keep chat from passing for a move.
-            self.note(f"» {self._names[remark.seat]} says: {remark.text}", theme.CHAT)
-            self.chat = [*self.chat[-_MAX_CHAT:], self.lines[-1]]
+    def hear(self, log: Sequence[LogLine]) -> bool:
+        """Add the table's chat and notes that are new. Return whether there were any."""
+        new = [line for line in log if line.number > self._heard]
+        for line in new:
+            style, words = log_span(line)
+            self.note(words, style)
+            if line.speaker is not None:
+                self.chat = [*self.chat[-_MAX_CHAT:], self.lines[-1]]
+            self._heard = line.number
+        return bool(new)
 
     def note(self, words: str, style: str = theme.QUIET) -> None:
         self._add(style, words)
@@ -46,7 +57,7 @@ class GameLog:
     def fresh_remark(self) -> Span | None:
         """The latest chat or note, for as long as it should stay in sight."""
         line, when = self._remark
-        return line if time.monotonic() - when < _FRESH_SECONDS else None
+        return line if time.monotonic() - when < FRESH_SECONDS else None
 
     def page(self) -> list[Text]:
         return [[line] for line in self.lines] or ["Nothing has happened yet."]

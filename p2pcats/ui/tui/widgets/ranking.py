@@ -1,10 +1,11 @@
 """The end of a game: who came where, and the trophy."""
 
-from p2pcats.app.old.snapshots import Outcome
+from p2pcats.app import Outcome
 from p2pcats.text import counted
-from p2pcats.ui.tui.widgets import cats, theme
+from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.spans import Text, padded, shortened
+from p2pcats.ui.wording import BOAST, places
 
 _GOLD = "#d78700 bold"
 _PLACES = ("1st", "2nd", "3rd", "4th", "5th")
@@ -35,17 +36,6 @@ _BIG_CUP = (
 _STARS = ((-8, 0), (7, 1), (-9, 6), (9, 5), (-6, 9), (6, 8), (-4, -1), (4, -1))
 
 
-def places(outcome: Outcome) -> list[tuple[int | None, str, int | None]]:
-    """(place from 0, name, score), the best first. Equal scores share a place."""
-    scores = dict(zip(outcome.players, outcome.scores, strict=True))
-    best = scores[outcome.winners[0]] or 0
-    behind = {name: abs(score - best) for name, score in scores.items() if score is not None}
-    order = sorted(behind, key=behind.__getitem__)
-    gaps = [behind[name] for name in order]
-    stayed = [(gaps.index(behind[name]), name, scores[name]) for name in order]
-    return [*stayed, *((None, name, None) for name in scores if name not in behind)]
-
-
 def draw_ranking(canvas: Canvas, outcome: Outcome, me: str | None) -> None:
     """For a game that ended fairly."""
     big = canvas.width >= 100 and canvas.height >= len(_BIG_CUP) + 7
@@ -67,7 +57,7 @@ def draw_ranking(canvas: Canvas, outcome: Outcome, me: str | None) -> None:
 
 
 def _draw_trophy(canvas: Canvas, cup: tuple[str, ...], winners: tuple[str, ...]) -> None:
-    boast = cats.BOAST if len(winners) == 1 else "We are the biggest baddest cats!"
+    boast = BOAST if len(winners) == 1 else "We are the biggest baddest cats!"
     colours = list(theme.COLOURS.values())
     for number, (x, y) in enumerate(_STARS):
         spot = canvas.width // 2 + x * canvas.width // 20, 3 + y * len(cup) // 10

@@ -86,6 +86,9 @@ class HappyBoard(Board[HappyView]):
         room = self.columns - _SECRET - 2
         return 0 if cards * columns <= room else -(-cards // ((room - 1) // _FAN))
 
+    def shows_scoring(self) -> bool:
+        return self.view.over
+
     def rows(self) -> int:
         card = card_size(self.big)[1]
         hand = max(card + 1, 3 * self._fan_rows() + 1)

@@ -181,6 +181,9 @@ class TrophyBoard(Board[TrophyView]):
         last = self.view.events[-1] if self.view.events else None
         return last if isinstance(last, Scored) else None
 
+    def shows_scoring(self) -> bool:
+        return self._scored() is not None
+
     def rows(self) -> int:
         return self.seat_rows() + 2 * (card_size(self.big)[1] + 1) + 2 * self.gap
 

@@ -12,6 +12,7 @@ from p2pcats.ui.tui.boards.trophy.pieces import chips, draw_card
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import DOUBLE, Canvas
 from p2pcats.ui.tui.widgets.spans import Span, Text, padded, shortened
+from p2pcats.ui.wording import BOAST
 
 _ENDINGS = {"knocks": "two knocks", "purrfect": "a Purrfect Hand!", "turn limit": "out of turns"}
 _NAME = 14
@@ -35,7 +36,7 @@ def draw_boast(canvas: Canvas, name: str) -> None:
     inside = canvas.box(theme.ACCENT, DOUBLE).middle(60, 3)
     words: list[Text] = [
         [(theme.BOLD, f"{shortened(name, 20)} has a Purrfect Hand!")],
-        [(theme.CHOSEN, f" {cats.BOAST} "), ("", "")],
+        [(theme.CHOSEN, f" {BOAST} "), ("", "")],
     ]
     cats.says(inside, cats.Mood.SMUG, words)
 
@@ -43,7 +44,7 @@ def draw_boast(canvas: Canvas, name: str) -> None:
 def draw_showdown(canvas: Canvas, board: Board[TrophyView], scored: Scored) -> None:
     view = board.view
     canvas.put(1, 0, f"Round {scored.round} is over: {_ENDINGS[scored.why]}", theme.BOLD)
-    canvas.right(0, f" {cats.BOAST} " * (scored.why == "purrfect"), theme.CHOSEN)
+    canvas.right(0, f" {BOAST} " * (scored.why == "purrfect"), theme.CHOSEN)
     columns = 6 if canvas.width >= BIG_COLUMNS else 4
     rows = 4 if canvas.height > 4 * len(view.seats) else 3
     big_columns, big_rows = card_size(big=True)

@@ -1,0 +1,50 @@
+"""What the waiting room and a game's screen share: following the client, and chat."""
+
+import asyncio
+from abc import abstractmethod
+
+from p2pcats.app import Client, Session, requests
+from p2pcats.text import MAX_CHAT
+from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets.dialogs import InputDialog
+from p2pcats.ui.tui.widgets.keys import KeyBinding, draw_keys
+from p2pcats.ui.tui.widgets.screen import Screen
+
+
+class AtTable(Screen[requests.Leave | None]):
+    """The answer is how the player wants to leave, or None when another screen is due."""
+
+    def __init__(self, client: Client, session: Session) -> None:
+        super().__init__()
+        self.client = client
+        self.session = session
+
+    @abstractmethod
+    def changed(self) -> None:
+        """Called at first, and whenever the session's snapshot has changed."""
+
+    async def live(self) -> None:
+        with self.session.listening(self.changed):
+            self.changed()
+            await asyncio.Event().wait()
+
+    def talk_key(self, *, networked: bool) -> KeyBinding:
+        """It is on show only if there is another screen to read the chat on."""
+        phones = any(person.token for person in self.session.snapshot.people)
+        return KeyBinding("t", "talk" * (networked or phones), self._talk)
+
+    async def _talk(self) -> None:
+        if text := await self.terminal.show(_ChatLine()):
+            self.session.send(requests.Say(text))
+
+
+class _ChatLine(InputDialog):
+    """Takes the place of the keys, so that the table stays in sight."""
+
+    def __init__(self) -> None:
+        super().__init__("", limit=MAX_CHAT)
+
+    def draw(self, canvas: Canvas) -> None:
+        foot = canvas.part(1, canvas.height - 2)
+        self._draw_field(foot, "Say: ")
+        draw_keys(foot, 1, self.keys())
