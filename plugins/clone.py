@@ -6,6 +6,7 @@
 
 A network with one hidden layer scores each word that a move can have, such as "r3" in second
 place, and a move scores the sum of its words. So what it learns of one swap carries over to others.
+Even so, Cat Ass Trophy needs far more games than Happy Cats.
 """
 
 import argparse

@@ -5,6 +5,7 @@ What must stay true of every state:
 - `need` and `history` depend on public facts alone, so a state full of slots follows the same
   path as one that knows every face.
 - A card is revealed before the move or the `Show` that exposes it is told.
+- Every deal and every move adds an event, since screens redraw only when the history grows.
 - A state never rolls, shuffles or hides anything by itself: it asks, and a dealer answers.
 """
 

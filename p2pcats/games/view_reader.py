@@ -37,6 +37,7 @@ def read_view(text: str | bytes) -> View[Any]:
             game = game_named(name)
         case _:
             raise BadView("a saved view is an object with format, game, seat, players and history")
+    saved |= {key: _tidied(saved[key]) for key in game.view._secrets if key in saved}
     try:
         return _rebuilt(game, saved, deal_before_drops=False)
     except BadView:
@@ -71,9 +72,21 @@ def _rebuilt(game: Game, saved: Saved, deal_before_drops: bool) -> View[Any]:
         raise BadView(f"seat {seat} cannot hold those cards after that history") from None
     view = game.view(state, seat, picked)
     for key, value in view_to_builtins(view).items():
-        if key != "rules" and saved.get(key, value) != value:
+        expected = _tidied(value) if key in view._secrets else value
+        if key != "rules" and saved.get(key, expected) != expected:
             raise BadView(_disagreement(key, saved[key], value))
     return view
+
+
+def _tidied(secret: Any) -> Any:
+    """People type a hand in any order and letter case."""
+    if isinstance(secret, list):
+        return sorted(map(_tidied_word, secret), key=str)
+    return _tidied_word(secret)
+
+
+def _tidied_word(word: Any) -> Any:
+    return word.strip().lower() if isinstance(word, str) else word
 
 
 def _disagreement(key: str, given: Any, value: Any) -> str:

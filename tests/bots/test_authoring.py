@@ -45,6 +45,8 @@ def test_the_tutorial_works_as_written(author):
     for program, *words in map(shlex.split, commands):
         if program == "pytest":
             python("-m", "pytest", *words)
+        elif program == "python" and words[0].endswith(".py"):
+            assert "seen by seat" in python(*words)
         elif program == "p2pcats" and words[0] in ("arena", "bots"):
             result = author.run(*words)
             assert "fault" not in result.stderr
@@ -57,7 +59,7 @@ def test_the_tutorial_works_as_written(author):
         else:
             continue
         ran += 1
-    assert ran == 7
+    assert ran == 10
 
 
 def test_new_bots_and_their_tests_pass_strict_mypy_with_their_games_views(author):

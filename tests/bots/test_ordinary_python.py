@@ -148,6 +148,14 @@ def test_a_bots_pickles_outlive_edits_and_moves_and_suit_its_training_script(aut
     take_turns(write("b/tabby.py", top + "\n# bolder", move))
 
 
+def test_a_bot_reads_what_its_file_pickled_as_a_script(author):
+    top = "class Diary: ...\nif __name__ == '__main__': pickle.dump(Diary(), open('diary', 'wb'))"
+    move = "assert type(pickle.loads(Path('diary').read_bytes())) is Diary"
+    subprocess.run([sys.executable, write("tabby.py", top, move)], check=True)
+    take_turns("tabby.py", write("other.py", top, move))
+    assert not hasattr(sys.modules["__main__"], "Diary")
+
+
 def test_a_pickle_from_the_first_release_still_opens(author):
     move = "assert pickle.loads((HERE / 'diary').read_bytes()) is Mine"
     path = Path(write("tabby.py", move=move)).absolute()

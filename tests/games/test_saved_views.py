@@ -130,7 +130,7 @@ def test_a_view_may_be_saved_as_editors_and_shells_save_it(encoding):
 def test_a_hand_can_be_edited_once_what_follows_from_it_is_removed():
     view = position("trophy", moves=0)
     saved = json.loads(view.to_json())
-    saved["hand"] = saved["unseen"][:9]
+    saved["hand"] = [f"{card.upper()} " for card in saved["unseen"][8::-1]]
     with pytest.raises(Problem, match="the rest of the view makes unseen"):
         View.from_json(json.dumps(saved))
     del saved["unseen"], saved["legal_moves"]

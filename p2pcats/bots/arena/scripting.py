@@ -72,7 +72,11 @@ class ScriptedGame:
         self, match: Match, bots: Sequence[Bot | BotConfig | None], seed: str | None
     ) -> None:
         self._match = match
-        self._generators = nullcontext() if seed is None else GlobalGenerators(f"{seed} global")
+        # Exchanging the generators is slow beside a quick move, and built-in bots do not use them.
+        given = [bot for bot in bots if bot is not None]
+        built_in = all(isinstance(bot, BotConfig) and bot.source == BUILT_IN for bot in given)
+        unneeded = seed is None or built_in
+        self._generators = nullcontext() if unneeded else GlobalGenerators(f"{seed} global")
         self._feeds: dict[int, EventFeed] = {}
         with self._generators:
             for seat, bot in enumerate(bots):

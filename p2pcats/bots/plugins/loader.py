@@ -19,7 +19,7 @@ from p2pcats.bots.bot import Bot
 from p2pcats.bots.faults import BadBot, Fault, fault_from
 from p2pcats.bots.plugins import hooks, spec
 from p2pcats.bots.plugins.generators import GlobalGenerators
-from p2pcats.bots.plugins.scope import is_installed, scope_of
+from p2pcats.bots.plugins.scope import is_installed, scope_of, stand_in_for_main
 from p2pcats.bots.plugins.source import BUILT_IN, Source
 from p2pcats.games import GAMES
 from p2pcats.text import MAX_NAME, clean, listed
@@ -112,6 +112,7 @@ def _import(source: Source) -> object:
     # Pickles that bots wrote under the first release call their module by this digest.
     digest = hashlib.sha256(ascii(source.origin).encode() + source.code).hexdigest()
     sys.modules[name] = sys.modules[f"p2pcats_plugin_{digest[:12]}"] = module
+    stand_in_for_main(module)
     exec(compile(source.code, source.origin, "exec"), vars(module))
     return module
 

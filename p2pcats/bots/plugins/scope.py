@@ -35,6 +35,21 @@ def stay_in_scope(source: Source) -> None:
         scope_of(source).__enter__()
 
 
+def stand_in_for_main(module: ModuleType) -> None:
+    """In the current scope, look in `module` for whatever `__main__` lacks.
+
+    A bot's file that trains when it is run as a script pickles its classes as `__main__`'s.
+    """
+    _entered[-1].main = module
+    vars(sys.modules["__main__"]).setdefault("__getattr__", _from_plugin)
+
+
+def _from_plugin(name: str) -> object:
+    if _entered and not name.startswith("__") and hasattr(_entered[-1].main, name):
+        return getattr(_entered[-1].main, name)
+    raise AttributeError(f"module '__main__' has no attribute {name!r}")
+
+
 def is_installed(name: str) -> bool:
     """Whether this top-level module is part of Python, of p2pcats or of an installed package."""
     if name in sys.stdlib_module_names or name in ("p2pcats", "__main__"):
@@ -49,6 +64,7 @@ def is_installed(name: str) -> bool:
 
 class PluginScope:
     def __init__(self, folder: Path | None, workdir: str) -> None:
+        self.main: ModuleType | None = None
         self._folder = folder
         self._workdir = workdir
         self._modules: dict[str, ModuleType] = {}
