@@ -5,10 +5,8 @@ works. They work one at a time, each with every core, and packets arrive the mom
 So one machine measures what five like it would take: the critical path, without network or disk.
 """
 
-from statistics import median
-
 from tables import new_table
-from units import Meter, unit
+from units import Meter, conditions, spread
 
 from p2pcats.app.old.worker import NodeWorker
 from p2pcats.app.storage.journal import JournalHeader, LocalSeat
@@ -73,9 +71,9 @@ def deal() -> tuple[float, float]:
 
 def main() -> None:
     paths, loads = zip(*(deal() for _ in range(RUNS)), strict=True)
-    print(f"one unit: {unit() * 1e6:.0f} microseconds")
-    print(f"critical path: {median(paths):,.0f} units ({min(paths):,.0f} to {max(paths):,.0f})")
-    print(f"work on the busiest laptop: {median(loads):,.0f} units")
+    print(conditions())
+    print(f"critical path: {spread(paths)}")
+    print(f"work on the busiest laptop: {spread(loads)}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
-"""What shuffling and dealing cost, in units: `python benchmarks/shuffle.py`."""
+"""What shuffling and dealing cost, in units: `python benchmarks/shuffle.py`.
+
+For one core, put `taskset -c 0` before that.
+"""
 
 import os
 from collections.abc import Callable
-from statistics import median
 
-from units import Meter, unit
+from units import Meter, conditions, spread
 
 from p2pcats import fair
 
@@ -13,12 +15,12 @@ SEATS = 5
 SHARES = 41
 
 
-def cost(work: Callable[[], object]) -> float:
+def cost(work: Callable[[], object]) -> str:
     meter, costs = Meter(), []
     for _ in range(51):
         work()
         costs.append(meter.lap())
-    return median(costs)
+    return spread(costs)
 
 
 def main() -> None:
@@ -38,7 +40,7 @@ def main() -> None:
     give = cost(lambda: seat.shares(context, cards))
     take = cost(lambda: fair.check_shares(context, seat.public, cards, *shares))
 
-    print(f"one unit: {unit() * 1e6:.0f} microseconds")
+    print(conditions())
     print(f"deck and proof for {CARDS} cards: {len(shuffled) + len(proof):,} bytes")
     for name, units in {
         f"shuffle and prove {CARDS} cards": prove,
@@ -46,7 +48,7 @@ def main() -> None:
         f"make and prove {SHARES} shares": give,
         "check those shares": take,
     }.items():
-        print(f"{name:<32}{units:>8,.0f} units")
+        print(f"{name:<32}{units}")
 
 
 if __name__ == "__main__":

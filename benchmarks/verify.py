@@ -1,16 +1,17 @@
-"""What `verify` costs, and how that grows with the record: `python benchmarks/verify.py`."""
+"""What `verify` costs, and how that grows: `python benchmarks/verify.py [--growth]`."""
 
+import argparse
 import os
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
+from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
 from tables import never_knock, play
-from units import Meter, unit
+from units import Meter, conditions, spread, unit
 
 from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.table.outcome import Outcome
@@ -26,8 +27,8 @@ GAMES = {
 }
 
 
-def units_to_verify(record: bytes) -> float:
-    meter, laps = Meter(), []
+def units_to_verify(record: bytes, clock: Callable[[], float] = time.perf_counter) -> float:
+    meter, laps = Meter(clock), []
     if Outcome.of(read_record(record, lambda _: laps.append(meter.lap()))).verdict != "fair":
         raise SystemExit("an honest game did not verify")
     return sum(laps) + meter.lap()
@@ -50,29 +51,30 @@ def units_for_the_command(record: bytes) -> list[float]:
         command = [sys.executable, "-m", "p2pcats", "verify", str(path)]
         env = {**os.environ, "P2PCATS_HOME": home, "PYTHONPYCACHEPREFIX": home}
         env.pop("PYTHONDONTWRITEBYTECODE", None)
-        for _ in range(10):
+        for _ in range(6):
             before, start = unit(), time.perf_counter()
             subprocess.run(command, env=env, capture_output=True, check=True)
             costs.append((time.perf_counter() - start) / ((before + unit()) / 2))
-    return sorted(costs[1:])
+    return costs[1:]
 
 
 def main() -> None:
-    print(f"one unit: {unit() * 1e6:.0f} microseconds")
-    print(f"{'':<26}{'record kB':>10}{'units':>10}{'units/kB':>10}{'peak kB':>10}{'peak/kB':>9}")
-    records = []
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--growth", action="store_true", help="compare records of many sizes")
+    growth = parser.parse_args().growth
+    print(conditions())
+    if not growth:
+        record = write_record(play(*GAMES["trophy, 5 greedy"]).referee)
+        print(f"five greedy players, {len(record) / 1000:,.0f} kB, on the wall clock")
+        print(f"checking it: {spread([units_to_verify(record) for _ in range(7)])}")
+        print(f"the whole command: {spread(units_for_the_command(record))}")
+        return
+    print(f"{'':<26}{'record kB':>10}{'CPU units':>10}{'units/kB':>10}{'peak kB':>10}")
     for name, game in GAMES.items():
-        records.append(record := write_record(play(*game).referee))
+        record = write_record(play(*game).referee)
         size, peak = len(record) / 1000, peak_memory(record) / 1000
-        units = median(units_to_verify(record) for _ in range(3 if size < 1000 else 1))
-        print(
-            f"{name:<26}{size:>10,.0f}{units:>10,.0f}{units / size:>10.1f}"
-            f"{peak:>10,.0f}{peak / size:>9.1f}",
-            flush=True,
-        )
-    whole = units_for_the_command(records[0])
-    spread = f"{whole[0]:,.0f} to {whole[-1]:,.0f}"
-    print(f"the whole command on the first record: {median(whole):,.0f} units ({spread})")
+        units = units_to_verify(record, time.process_time)
+        print(f"{name:<26}{size:>10,.0f}{units:>10,.0f}{units / size:>10.1f}{peak:>10,.0f}")
 
 
 if __name__ == "__main__":
