@@ -5,10 +5,10 @@ works. They work one at a time, each with every core, and packets arrive the mom
 So one machine measures what five like it would take: the critical path, without network or disk.
 """
 
+from p2pcats.app.old.worker import NodeWorker
 from tables import new_table
 from units import Meter, conditions, spread
 
-from p2pcats.app.old.worker import NodeWorker
 from p2pcats.app.storage.journal import JournalHeader, LocalSeat
 from p2pcats.table.repair import Sync
 from p2pcats.table.terms import Terms

@@ -10,6 +10,7 @@ from p2pcats.bots.arena.story import Story
 from p2pcats.cli import options, table_command
 from p2pcats.errors import Problem
 from p2pcats.ui.plain import reports, saved_games
+from p2pcats.ui.plain.progress import ProgressLine
 
 
 @click.command()
@@ -43,7 +44,8 @@ def _record(file: Path | None, name: str | None, on_screen: bool, as_json: bool)
     home = DataFolder.default()
     path = file or latest_record(home)
     try:
-        game = Replay(home, path, name)
+        with ProgressLine("Checking the record") as progress:
+            game = Replay(home, path, name, progress)
     except Damaged as damage:
         raise Problem(f"{path} is damaged: {damage}.") from None
     if as_json:

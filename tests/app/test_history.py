@@ -78,8 +78,8 @@ def test_the_lines_say_who_won_and_where_the_record_is(home):
     path = add(home, "trophy-fair", 1)
     add(home, "cheated-shuffle", 2)
     cheated, fair, wins = run("history").splitlines()
-    assert "Bo (seat 2) cheated" in cheated
-    assert fair.endswith(f"Cat Ass Trophy. Bo won: Ann 27, Bo 26. {path}")
+    assert "Bo cheated" in cheated and "Bo (seat 2, key " in cheated
+    assert fair.endswith(f"Cat Ass Trophy. Bo won: Ann (27), Bo (26). {path}")
     assert wins == "Wins at Cat Ass Trophy: Bo 1 of 1 (100%), Ann 0 of 1 (0%)."
 
 

@@ -52,7 +52,7 @@ class Player:
         self._master, self._slave = pty.openpty()
         self._set_size(*size)
         self._modes_before = self.modes()
-        if arguments[:1] != ("replay",):
+        if arguments[:1] not in [("replay",), ("history",)]:
             arguments = (*arguments, "--interface", "127.0.0.1")
         inherited = {k: v for k, v in os.environ.items() if not re.match("NO_COLOR|PROMPT_", k)}
         settings = {"P2PCATS_HOME": str(home), "TERM": "xterm-256color", "PYTHONUTF8": "1"}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -24,6 +24,9 @@ from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.progress import OnProgress, ignore_progress
 from p2pcats.text import listed, look_alike_key
+
+if TYPE_CHECKING:
+    from p2pcats.table.outcome import Outcome
 
 SUFFIX = ".p2pcats"
 #: How a record's name begins: when its game began, in UTC.
@@ -48,24 +51,25 @@ class PastGame:
 
     @property
     def ending(self) -> str:
-        """Such as "Ann won". A cheat is given a seat as well, since a name proves nothing."""
+        """Such as "Ann won". A name proves nothing, so show a cheat's with `result.reason`."""
         result = self.result
-        if result.culprit_seat is not None:
-            return f"{result.culprit} (seat {result.culprit_seat + 1}) cheated"
+        if result.verdict == "cheated":
+            return f"{result.accused} cheated"
         return f"{listed(result.winners)} won" if result.verdict == "fair" else "Unfinished"
 
     @property
     def scoreline(self) -> str:
-        """Such as "Ann 12, Bo 30", or only the names if there is no final score."""
+        """Such as "Ann (12), Bo (30)", or only the names if there is no final score."""
         result = self.result
         if result.verdict != "fair":
             return ", ".join(result.players)
         scores = zip(result.players, result.scores, strict=True)
-        return ", ".join(f"{name} {'dropped' if n is None else n}" for name, n in scores)
+        return ", ".join(f"{name} ({'dropped' if n is None else n})" for name, n in scores)
 
     def as_json(self) -> dict[str, Any]:
         began = datetime.fromtimestamp(self.began, UTC).isoformat(timespec="seconds")
-        return {"record": str(self.record), "began": began, **msgspec.to_builtins(self.result)}
+        fields = msgspec.to_builtins(msgspec.structs.replace(self.result, accused=None))
+        return {"record": str(self.record), "began": began, **fields}
 
 
 @dataclass(frozen=True)
@@ -172,8 +176,7 @@ class GameHistory:
         hashed = content_hash(data)
         if (finding := self._cache.by_hash(hashed)) is None:
             try:
-                outcome = Outcome.of(read_record(data, on_progress=on_progress))
-                finding = msgspec.convert(outcome.as_json(), GameResult)
+                finding = _result_of(Outcome.of(read_record(data, on_progress=on_progress)))
             except Damaged as damage:
                 finding = f"It is damaged: {damage}."
         self._cache.add(file.stamp, hashed, finding)
@@ -204,12 +207,16 @@ def record_paths(home: DataFolder) -> list[Path]:
     return list(home.records.glob(f"*{SUFFIX}"))
 
 
-def remember_result(home: DataFolder, path: Path, record: bytes, fields: dict[str, Any]) -> None:
+def remember_result(home: DataFolder, path: Path, record: bytes, outcome: "Outcome") -> None:
     """Spare the history from verifying a record that was checked as it was played."""
-    cache, result = HistoryCache(home), msgspec.convert(fields, GameResult)
+    cache = HistoryCache(home)
     with suppress(OSError):
-        cache.add(file_stamp(path.name, path.stat()), content_hash(record), result)
+        cache.add(file_stamp(path.name, path.stat()), content_hash(record), _result_of(outcome))
         cache.save()
+
+
+def _result_of(outcome: "Outcome") -> GameResult:
+    return msgspec.convert(outcome, GameResult, from_attributes=True)
 
 
 def _time_in(name: str) -> float | None:

@@ -22,7 +22,7 @@ VERIFIER = 1
 
 
 class GameResult(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The fields of a finished game's JSON."""
+    """The fields of a finished game's JSON, and what a headline may call a cheat."""
 
     game: str
     players: tuple[str, ...]
@@ -35,6 +35,7 @@ class GameResult(msgspec.Struct, frozen=True, omit_defaults=True):
     culprit_seat: int | None = None
     culprit_key: str | None = None
     reason: str | None = None
+    accused: str | None = None
 
 
 #: What verifying a record gave: its result, or a sentence on how it is damaged.

@@ -51,7 +51,7 @@ def keep_record(home: DataFolder, setup: JournalHeader, node: Node) -> Path:
     path = home.records / f"{when}-{terms.game.name}-{terms.id[:4].hex()}{SUFFIX}"
     record = write_record(node.referee)
     write_whole(path, record)
-    remember_result(home, path, record, Outcome.of(node.referee).as_json())
+    remember_result(home, path, record, Outcome.of(node.referee))
     if setup.record:
         path = Path(setup.record)
         write_whole(path, record)

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from p2pcats.app import GameHistory, win_counts
+from p2pcats import app
+from p2pcats.app import DataFolder, GameHistory, win_counts
+from p2pcats.errors import Problem
 from p2pcats.games import GAMES
+from p2pcats.progress import OnProgress
 from p2pcats.text import clean, counted
 
 NO_GAMES = "There is no past game yet. Each game that you play is listed here."
@@ -19,14 +23,30 @@ def history_lines(history: GameHistory, most: int | None = None) -> Iterator[str
         yield NO_GAMES
     for number, game in enumerate(games[:most], 1):
         line = f"{game.when}, {game.title}. {game.ending}: {game.scoreline}."
+        if game.result.verdict == "cheated":
+            line += f" {game.result.reason}"
         yield f"{number}: {line}" if most else f"{line} {clean(str(game.record), _LONGEST)}"
     if older := len(games) - len(games[:most]):
         yield f"And {counted(older, 'older game')}."
     for name, counts in win_counts(games).items():
         wins = ", ".join(f"{count.name} {count}" for count in counts[:most])
         yield f"Wins at {GAMES[name].title}: {wins}."
-    for file in history.unreadable:
-        yield f"Left out: {clean(file.record.name)}. {clean(file.reason, _LONGEST)}"
+    yield from (f"Left out: {line}" for line in left_out(history))
+
+
+def left_out(history: GameHistory) -> list[str]:
+    return [clean(f"{file.record.name}. {file.reason}", _LONGEST) for file in history.unreadable]
+
+
+def verdict_lines(home: DataFolder, record: Path, on_progress: OnProgress) -> list[str]:
+    """Verify a record afresh, whatever the history remembers of it."""
+    from p2pcats.ui.plain import reports  # which loads the cryptography
+
+    try:
+        verified = app.Verified(home, record, on_progress)
+    except app.Damaged as damage:
+        raise Problem(f"{record} is damaged: {damage}.") from None
+    return list(reports.verdict(verified, verified.outcome))
 
 
 def history_as_json(history: GameHistory) -> dict[str, Any]:

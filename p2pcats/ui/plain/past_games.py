@@ -1,15 +1,17 @@
 """History, replay, review and verify, as the plain lobby and waiting room offer them."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from p2pcats import app
 from p2pcats.app import DataFolder
 from p2pcats.errors import Problem
 from p2pcats.text import counted
+from p2pcats.ui.background import on_thread
 from p2pcats.ui.plain import reports
 from p2pcats.ui.plain.console import Console
-from p2pcats.ui.plain.history import history_lines
+from p2pcats.ui.plain.history import history_lines, verdict_lines
 from p2pcats.ui.plain.part import numbered
 from p2pcats.ui.plain.progress import ProgressLine
 
@@ -19,7 +21,7 @@ _LISTED = 20
 async def obey(home: DataFolder, console: Console, verb: str, number: str) -> None:
     past = await asyncio.to_thread(app.GameHistory, home)
     with ProgressLine(f"Checking {counted(past.unread, 'new record')}") as progress:
-        await asyncio.to_thread(past.read_new, progress)
+        await on_thread(past.read_new, progress)
     if verb == "history":
         console.say(*history_lines(past, _LISTED))
         if past.games:
@@ -34,8 +36,8 @@ async def obey(home: DataFolder, console: Console, verb: str, number: str) -> No
         console.say(*reports.story(await _replay(home, record)))
     else:
         with ProgressLine("Checking the record") as progress:
-            verified = await asyncio.to_thread(app.Verified, home, record, progress)
-        console.say(*reports.verdict(verified, verified.outcome))
+            lines = await on_thread(partial(verdict_lines, home, record), progress)
+        console.say(*lines)
 
 
 async def review(home: DataFolder, console: Console, record: Path) -> None:
@@ -55,4 +57,4 @@ async def review(home: DataFolder, console: Console, record: Path) -> None:
 
 async def _replay(home: DataFolder, record: Path) -> "app.Replay":
     with ProgressLine("Checking the record") as progress:
-        return await asyncio.to_thread(app.Replay, home, record, None, progress)
+        return await on_thread(partial(app.Replay, home, record, None), progress)

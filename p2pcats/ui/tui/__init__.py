@@ -13,13 +13,20 @@ from p2pcats.ui.tui.terminal import Terminal
 if TYPE_CHECKING:
     from p2pcats.app import Replay
 
-__all__ = ["replay", "run"]
+__all__ = ["history", "replay", "run"]
 
 
 async def run(client: Client, first: requests.TableRequest | None) -> None:
     """Go to a table, or with no request to the lobby."""
     terminal = Terminal(client.profile.look)
     await terminal.run(Navigator(terminal, client).run(first))
+
+
+async def history(home: DataFolder) -> None:
+    from p2pcats.ui.tui.screens.history import HistoryScreen
+
+    terminal = Terminal(Profile(home).look)
+    await terminal.run(terminal.show(HistoryScreen(home)))
 
 
 async def replay(game: "Replay") -> None:

@@ -145,11 +145,17 @@ class HomeScreen(Screen[requests.TableRequest | None]):
         ]
         return [
             *resume,
+            KeyBinding("h", "history", self._show_history),
             KeyBinding("a", "join by address", self._join_by_address),
             KeyBinding("n", "change name", self._rename),
             KeyBinding("?", "no tables?", self._advise),
             KeyBinding("q", "quit", partial(self.finish, None)),
         ]
+
+    async def _show_history(self) -> None:
+        from p2pcats.ui.tui.screens.history import HistoryScreen
+
+        await self.terminal.show(HistoryScreen(self._client.options.home))
 
     async def _choose_opponent(self) -> None:
         question = "Whom will you play? I will remember, until you choose another."

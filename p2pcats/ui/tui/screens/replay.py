@@ -12,7 +12,7 @@ from p2pcats.text import counted, listed
 from p2pcats.ui import wording
 from p2pcats.ui.tui.boards import Board, Scene, board_for
 from p2pcats.ui.tui.screens import pages
-from p2pcats.ui.tui.screens.wait import Wait, progress_bar
+from p2pcats.ui.tui.screens.wait import progress_bar, wait_for
 from p2pcats.ui.tui.terminal import Terminal
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
@@ -31,22 +31,12 @@ async def open_replay(
     terminal: Terminal, home: DataFolder, record: Path, name: str | None, *, review: bool = False
 ) -> None:
     """Check a record on a thread, and then step through it."""
-    loop, status, wanted = asyncio.get_running_loop(), "", True
-
-    def on_progress(done: int, total: int) -> None:
-        nonlocal status
-        if not wanted:
-            raise asyncio.CancelledError  # ends the thread
-        status = progress_bar(done, total)
-        loop.call_soon_threadsafe(terminal.redraw)
-
-    read = partial(asyncio.to_thread, Replay, home, record, name, on_progress)
     try:
-        replay = await terminal.show(Wait("Checking the record…", read, lambda: status))
+        replay = await wait_for(
+            terminal, "Checking the record…", partial(Replay, home, record, name)
+        )
     except Damaged as damage:
         raise Problem(f"{record} is damaged: {damage}.") from None
-    finally:
-        wanted = False
     if replay:
         await terminal.show(ReplayScreen(replay, review=review))
 

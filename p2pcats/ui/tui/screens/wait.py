@@ -4,6 +4,9 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from p2pcats.progress import OnProgress
+from p2pcats.ui.background import on_thread
+from p2pcats.ui.tui.terminal import Terminal
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.keys import KeyBinding
@@ -42,3 +45,15 @@ class Wait(Screen[T | None]):
         title_bar(canvas, "p2pcats")
         words: list[Text] = [[(theme.BOLD, self._title)], "", *self._status().splitlines()]
         cats.says(canvas.part(2, 2, canvas.width - 4), cats.Mood.SLEEPY, words)
+
+
+async def wait_for(terminal: Terminal, title: str, job: Callable[[OnProgress], T]) -> T | None:
+    """Run a blocking job under a progress bar. None means that the player stopped waiting."""
+    bar = ""
+
+    def show(done: int, total: int) -> None:
+        nonlocal bar
+        bar = progress_bar(done, total)
+        terminal.redraw()
+
+    return await terminal.show(Wait(title, partial(on_thread, job, show), lambda: bar))
