@@ -134,7 +134,11 @@ def _bots(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) ->
 
 
 bots = click.option(
-    "--bots", metavar="A,B", multiple=True, callback=_bots, help="Bots to seat: names or .py files."
+    "--bots",
+    metavar="A,B",
+    multiple=True,
+    callback=_bots,
+    help="Bots to seat: names, files, folders.",
 )
 hints = click.option(
     "--hints/--no-hints",

@@ -38,16 +38,17 @@ class ReplayDealer(Generic[StateT]):
         #: By face, the shuffle that it is in, until it is shown.
         self._hidden: dict[int, int] = {}
 
-    def play(self, events: Sequence[Saved], deal_before_drops: bool) -> None:
+    def play(self, events: Sequence[Saved], draws_finished: Iterable[bool]) -> None:
         """Bring the state to the end of `events`.
 
-        A history does not say whether a face-down draw was finished just before a player left.
+        A history does not say whether a face-down draw was finished just before a player left,
+        so the caller guesses that for each drop.
         """
-        state = self.state
+        state, finished = self.state, iter(draws_finished)
         while (told := len(state.history)) < len(events):
             event, need = events[told], state.need
             if event["event"] == "dropped":
-                if deal_before_drops and isinstance(need, Draw) and FACE_UP not in need.to:
+                if next(finished, False) and isinstance(need, Draw) and FACE_UP not in need.to:
                     state.tell(self.draw(need))
                 state.drop(event["seats"])
             elif isinstance(need, Shuffle):

@@ -1,7 +1,8 @@
 """Reads a view that `View.to_json` wrote, or that someone has edited since."""
 
 import json
-from contextlib import suppress
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from p2pcats.errors import Problem
@@ -38,15 +39,17 @@ def read_view(text: str | bytes) -> View[Any]:
         case _:
             raise BadView("a saved view is an object with format, game, seat, players and history")
     saved |= {key: _tidied(saved[key]) for key in game.view._secrets if key in saved}
-    try:
-        return _rebuilt(game, saved, deal_before_drops=False)
-    except BadView:
-        with suppress(BadView):
-            return _rebuilt(game, saved, deal_before_drops=True)
-        raise
+    drops = sum(isinstance(e, dict) and e.get("event") == "dropped" for e in saved["history"])
+    refusals = []
+    for draws_finished in product((False, True), repeat=min(drops, game.players[-1] - 2)):
+        try:
+            return _rebuilt(game, saved, draws_finished)
+        except BadView as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
-def _rebuilt(game: Game, saved: Saved, deal_before_drops: bool) -> View[Any]:
+def _rebuilt(game: Game, saved: Saved, draws_finished: Sequence[bool]) -> View[Any]:
     seat, players = saved["seat"], saved["players"]
     rules = game.rules.read(saved.get("rules", {}))
     game.check(players, rules)
@@ -57,7 +60,7 @@ def _rebuilt(game: Game, saved: Saved, deal_before_drops: bool) -> View[Any]:
     state = game.start(players, rules, None)
     dealer = ReplayDealer(state, game.moves_by_text, game.replay)
     try:
-        dealer.play(saved["history"], deal_before_drops)
+        dealer.play(saved["history"], draws_finished)
     except _MISFIT:
         raise BadView(f"history[{len(state.history)}] cannot follow the events before it") from None
     picked = None

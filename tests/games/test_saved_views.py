@@ -9,7 +9,7 @@ import pytest
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES, Match, View
 from p2pcats.games.happy import HappyView
-from p2pcats.games.needs import Draw, Show, Shuffle
+from p2pcats.games.needs import Draw, Random, Show, Shuffle, Together, Turn
 from p2pcats.games.trophy import Scored, TrophyView, score
 from tests.tables import TABLES
 
@@ -76,40 +76,51 @@ def test_a_declared_hand_comes_back():
     assert View.from_json(json.dumps(saved | {"history": history})).seats == (1,)
 
 
+def pauses(state, rng):
+    """Play to the end, and yield a copy at each shuffle, draw and showing."""
+    piles = {}
+    while (need := state.need) is not None:
+        if isinstance(need, Shuffle | Draw | Show):
+            yield state.copy()
+        outcome = None
+        match need:
+            case Shuffle(deck, faces):
+                piles[deck] = rng.sample(faces, len(faces))
+            case Draw(deck, to):
+                outcome = [piles[deck].pop() for _ in to]
+            case Random(_, bounds):
+                outcome = [rng.randrange(bound) for bound in bounds]
+            case Together(seats):
+                outcome = {seat: rng.choice(state.legal_moves(seat)) for seat in seats}
+            case Turn(seat):
+                outcome = rng.choice(state.legal_moves(seat))
+        state.tell(outcome)
+
+
+def check_round_trip_after_drop(game, state, seat, rng):
+    state.drop([seat])
+    view = Match(state, game.view, rng).view(0)
+    assert View.from_json(view.to_json()) == view
+
+
 @pytest.mark.parametrize("name", GAMES)
 def test_a_view_comes_back_after_a_drop_at_any_shuffle_draw_or_showing(name):
-    rng, states = random.Random(2), []
-    game = GAMES[name]
-    rules = game.rules.read({} if name == "trophy" else {"balls": {"1-40": 1}})
-
-    class Recording:
-        def __init__(self, state):
-            self.piles = {}
-            while state.need is not None:
-                need = state.need
-                if isinstance(need, Shuffle | Draw | Show):
-                    states.append(state.copy())
-                state.tell(self.outcome(state, need))
-
-        def outcome(self, state, need):
-            if isinstance(need, Shuffle):
-                self.piles[need.deck] = rng.sample(need.faces, len(need.faces))
-            elif isinstance(need, Draw):
-                return [self.piles[need.deck].pop() for _ in need.to]
-            elif hasattr(need, "bounds"):
-                return [rng.randrange(bound) for bound in need.bounds]
-            elif hasattr(need, "seats"):
-                return {seat: rng.choice(state.legal_moves(seat)) for seat in need.seats}
-            elif hasattr(need, "seat"):
-                return rng.choice(state.legal_moves(need.seat))
-            return None
-
-    Recording(game.start(3, rules, None))
+    game, rng = GAMES[name], random.Random(2)
+    states = list(pauses(game.start(3, game.rules.read({}), None), rng))
     assert len(states) > 8
     for state in states:
+        check_round_trip_after_drop(game, state, 1, rng)
+
+
+def test_a_view_comes_back_after_one_drop_before_a_cats_draw_and_one_in_the_middle():
+    game, rng = GAMES["happy"], random.Random(0)
+    for _ in range(50):
+        start = game.start(4, game.rules.read({"balls": {"1-40": 1}}), None)
+        state = next(each for each in pauses(start, rng) if each.waiting and not each.drawn)
         state.drop([1])
-        view = Match(state, game.view, rng).view(0)
-        assert View.from_json(view.to_json()) == view
+        if halfway := next((each for each in pauses(state, rng) if each.drawn), None):
+            break
+    check_round_trip_after_drop(game, halfway, 3 if halfway.waiting[0] == 2 else 2, rng)
 
 
 def test_views_saved_in_format_1_still_open():

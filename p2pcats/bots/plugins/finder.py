@@ -120,7 +120,7 @@ def _registered(
 
 
 def _by_claim(found: list[Source], name: str) -> list[Source]:
-    """Who gets a name. Likely owners come early, so that a broken stranger is rarely imported."""
+    """Who gets a name. Likely owners come early, so that other plugins are rarely imported."""
     word = name.encode(errors="replace")
     return sorted(found, key=lambda s: (s is not BUILT_IN, s.name != name, word not in s.code))
 
