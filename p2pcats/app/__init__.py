@@ -37,6 +37,7 @@ from p2pcats.app.storage.folder import DataFolder, load_rules
 if TYPE_CHECKING:
     from p2pcats.app.doctor import Diagnosis, InterfaceCheck, diagnose
     from p2pcats.app.review import Mark, Review
+    from p2pcats.app.storage.friends import forget_friends, list_keys
     from p2pcats.app.storage.history import GameHistory, PastGame, WinCount, win_counts
     from p2pcats.app.storage.journal import unfinished
     from p2pcats.app.storage.records import Damaged, Replay, Verified, latest_record
@@ -49,6 +50,7 @@ else:
     _DELAYED = {
         "p2pcats.app.doctor": "Diagnosis InterfaceCheck diagnose",
         "p2pcats.app.review": "Mark Review",
+        "p2pcats.app.storage.friends": "forget_friends list_keys",
         "p2pcats.app.storage.history": "GameHistory PastGame WinCount win_counts",
         "p2pcats.app.storage.journal": "unfinished",
         "p2pcats.app.storage.records": "Damaged Replay Verified latest_record",
@@ -67,10 +69,47 @@ else:
 
 
 __all__ = [
-    "Client", "Damaged", "DataFolder", "Diagnosis", "GameHistory", "GameReport", "GameSnapshot",
-    "InterfaceCheck", "LogLine", "Mark", "Member", "Moment", "Options", "Outcome", "PastGame",
-    "Person", "Phase", "Profile", "Progress", "ProofCounts", "Replay", "ResultsFolder", "Review",
-    "RoomSnapshot", "Session", "Snapshot", "Standing", "TableInfo", "TokenBucket", "Unfinished",
-    "Verified", "WinCount", "diagnose", "latest_record", "list_interfaces", "load_rules", "proved",
-    "requests", "seed_of_run", "unfinished", "win_counts",
+    "Client",
+    "Damaged",
+    "DataFolder",
+    "Diagnosis",
+    "GameHistory",
+    "GameReport",
+    "GameSnapshot",
+    "InterfaceCheck",
+    "LogLine",
+    "Mark",
+    "Member",
+    "Moment",
+    "Options",
+    "Outcome",
+    "PastGame",
+    "Person",
+    "Phase",
+    "Profile",
+    "Progress",
+    "ProofCounts",
+    "Replay",
+    "ResultsFolder",
+    "Review",
+    "RoomSnapshot",
+    "Session",
+    "Snapshot",
+    "Standing",
+    "TableInfo",
+    "TokenBucket",
+    "Unfinished",
+    "Verified",
+    "WinCount",
+    "diagnose",
+    "forget_friends",
+    "latest_record",
+    "list_interfaces",
+    "list_keys",
+    "load_rules",
+    "proved",
+    "requests",
+    "seed_of_run",
+    "unfinished",
+    "win_counts",
 ]  # fmt: skip

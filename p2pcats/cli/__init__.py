@@ -13,7 +13,7 @@ from p2pcats.cli import options, streams
 from p2pcats.errors import Problem
 
 COMMANDS = (
-    "play", "host", "join", "watch", "resume", "verify", "replay", "history",
+    "play", "host", "join", "watch", "resume", "verify", "replay", "history", "friends",
     "arena", "tournament", "bots", "doctor",
 )  # fmt: skip
 

@@ -1,9 +1,13 @@
 """Names and keys are remembered, and a name never moves to another key by itself."""
 
+import json
+
 import pytest
+from click.testing import CliRunner
 
 from p2pcats.app.storage.folder import DataFolder
-from p2pcats.app.storage.friends import forget, look_up, read_friends, recognise
+from p2pcats.app.storage.friends import forget_friends, look_up, read_friends, recognise
+from p2pcats.cli.friends import friends
 from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.table.terms import fingerprint
@@ -43,8 +47,8 @@ def test_two_friends_cannot_swap_names(home):
 
 def test_a_forgotten_name_goes_to_the_next_key(home):
     with pytest.raises(Problem, match="Nobody called 'Di'"):
-        forget(home, ["Cy", "Di"])
-    assert [friend.key for friend in forget(home, [" BO "])] == [BO]
+        forget_friends(home, ["Cy", "Di"])
+    assert [friend.key for friend in forget_friends(home, [" BO "])] == [BO]
     assert statuses(home, Bo=STRANGER, Cy=CY) == ["new", "known"]
     assert statuses(home, Bo=BO) == ["changed"]
 
@@ -63,3 +67,15 @@ def test_a_file_that_cannot_be_read_stops_no_game_and_is_left_alone(home, conten
     assert statuses(home, Bo=BO, Cy=CY) == ["new", "known"]
     assert path.read_bytes() == content
     assert str(path) in str(read_friends(home)[1][0])
+
+
+def test_the_command_lists_keys_and_forgets_despite_a_damaged_key_file(home):
+    def run(*arguments):
+        environment = {"P2PCATS_HOME": str(home.path)}
+        return CliRunner().invoke(friends, arguments, env=environment, catch_exceptions=False)
+
+    (home.path / "keys" / "empty.json").touch()
+    assert f"  {fingerprint(BO)}  Bo\n" in run().stdout
+    listed = json.loads(run("--forget", "bo", "--json").stdout)
+    assert [key["name"] for key in listed["mine"]] == ["Ann"]
+    assert listed["friends"] == [{"name": "Cy", "fingerprint": fingerprint(CY)}]

@@ -1,8 +1,9 @@
-"""Show that each check matters: `python tests/cheats/mutations.py [PART OF A PATH OR CHECK]`.
+"""Show that each check matters: `python tests/cheats/mutations.py [--quick] [PART OF A NAME]`.
 
 Removes the checks in fair/ and table/ from a scratch copy, one at a time, and demands a failing
 test for each. A check is a call of `check_*` made for its refusal alone, each reason in an `if`
-that raises or that turns something received away, and each entry in OTHERS.
+that raises or that turns something received away, and each entry in OTHERS. With `--quick`, only
+the tests in LIKELY are tried.
 """
 
 import ast
@@ -175,12 +176,12 @@ def objection(scratch, tests, flags=("-B",)):
     return failed[0].split(" - ")[0] if failed else None
 
 
-def suites_for(path):
-    likely = [LIKELY[path.stem]] if path.stem in LIKELY else []
-    return likely + SUITES[path.parent.name != "fair" :]
+def main(*arguments):
+    def suites_for(path):
+        likely = [LIKELY[path.stem]] if path.stem in LIKELY else []
+        return likely if quick and likely else likely + SUITES[path.parent.name != "fair" :]
 
-
-def main(*wanted):
+    quick, wanted = "--quick" in arguments, set(arguments) - {"--quick"}
     survivors = tried = 0
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

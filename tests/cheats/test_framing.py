@@ -3,10 +3,6 @@
 import pytest
 from msgspec.structs import replace
 
-from p2pcats.app.old.seating import PendingSeat, set_up
-from p2pcats.app.options import Options
-from p2pcats.app.storage.folder import DataFolder
-from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
 from p2pcats.table import messages
 from p2pcats.table.messages import Message, Signed
@@ -65,18 +61,6 @@ def test_an_honest_payload_in_another_encoding_is_ignored():
     longer = Message.read(raw[:64] + b"\xdc\x00\x07" + raw[65:])
     assert longer.place == Message.read(raw).place
     assert_ignored(table, longer)
-
-
-def test_terms_that_a_key_has_played_by_cannot_be_offered_to_it_again(tmp_path):
-    """Two honest games on one table id would look like two messages for one place."""
-    home = DataFolder(tmp_path)
-    first, again = (PendingSeat.take(home, "Cy", [], bytes(32)) for _ in range(2))
-    others, _ = make_seats("happy", 2)
-    terms = Terms.draw_up(others.game, others.rules, [*others.players, first.player])
-    assert first.player.key == again.player.key
-    assert set_up(Options(home), terms, [first], "Ann", None, {}).places[0].seat == VICTIM
-    with pytest.raises(Problem, match="without Cy"):
-        set_up(Options(home), terms, [again], "Ann", None, {})
 
 
 def test_a_game_by_the_same_keys_on_terms_with_an_older_nonce_is_no_evidence():
@@ -163,6 +147,12 @@ def test_a_ballot_that_could_lead_to_no_valid_drop_is_ignored(changes):
     false = replace(replace(true, serial=2, leavers=(0,)), **changes)
     poll.receive(Signed.by(key, "ballot", false).raw)
     assert poll.votes() == {CHEAT: (VICTIM,)}
+
+
+def test_a_ballot_before_the_terms_are_agreed_is_ignored():
+    table = Table.apart("happy", 3)
+    table.nodes[0].poll.receive(table.nodes[CHEAT].poll.cast(seat_of(table, CHEAT), (VICTIM,)))
+    assert table.nodes[0].poll.votes() == {}
 
 
 def test_no_vote_lures_a_seat_into_a_drop_before_the_terms_are_agreed():

@@ -25,6 +25,7 @@ from p2pcats.table.wire import pack
 from tests.cheats import dishonest, stacked
 from tests.fair import hostile
 from tests.protocol.agreement import agreed_verdict
+from tests.protocol.freeze_player import player_vectors
 from tests.tables import Table
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
@@ -298,6 +299,7 @@ def main():
     more = {name: write_record(referee) for name, referee in more_samples()}
     files = {
         "vectors.json": vectors(),
+        "player-vectors.json": player_vectors(),
         **with_verdicts(records, "expected.json"),
         **with_verdicts(more, "expected-more.json"),
     }

@@ -1,7 +1,9 @@
 """The data folder."""
 
+import contextlib
 import hashlib
 import secrets
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -10,6 +12,7 @@ from msgspec import Meta
 
 from p2pcats import paths
 from p2pcats.app.storage.files import Stored, exists, load, read_up_to, store
+from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.games.rules import BadRules, Rules
 from p2pcats.games.rulesfile import MAX_RULES_FILE, read_rules
@@ -84,8 +87,12 @@ class DataFolder:
             store(path, _Identity(name, secrets.token_bytes(32)), replace=False)
         return load(path, _Identity).seed
 
-    def identities(self) -> list[bytes]:
-        return [load(path, _Identity).seed for path in (self.path / "keys").glob("*.json")]
+    def identities(self) -> Iterator[tuple[str, bytes]]:
+        """Each name and its seed. A damaged file is reported only when its own name is used."""
+        for path in (self.path / "keys").glob("*.json"):
+            with contextlib.suppress(Problem):
+                identity = load(path, _Identity)
+                yield identity.name, identity.seed
 
 
 def load_rules(path: Path | None, game: str) -> Rules:

@@ -7,6 +7,7 @@ warned of every time, and never becomes known by playing once.
 import contextlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -59,7 +60,7 @@ def look_up(
     home: DataFolder, names: Sequence[str], keys: Sequence[bytes]
 ) -> tuple[Recognition, ...]:
     """Say who each seat is, and remember nothing."""
-    mine = {SigningKey(seed).public for seed in home.identities()}
+    mine = {own.key for own in _own_keys(home)}
     friends = read_friends(home)[0].values()
     return tuple(
         Recognition("mine", "") if key in mine else _recognition(name, key, friends)
@@ -97,7 +98,7 @@ def read_friends(home: DataFolder) -> tuple[dict[Path, Friend], list[Problem]]:
     return friends, problems
 
 
-def forget(home: DataFolder, names: Iterable[str]) -> list[Friend]:
+def forget_friends(home: DataFolder, names: Iterable[str]) -> list[Friend]:
     """Free these names for the next key that comes with them. Return who was forgotten."""
     friends = read_friends(home)[0]
     forgotten: dict[Path, Friend] = {}
@@ -110,6 +111,17 @@ def forget(home: DataFolder, names: Iterable[str]) -> list[Friend]:
         with explained("delete", path):
             path.unlink()
     return list(forgotten.values())
+
+
+def list_keys(home: DataFolder) -> tuple[list[Friend], list[Friend], list[Problem]]:
+    """This laptop's own names and keys, its friends', and what is wrong with any friend's file."""
+    friends, problems = read_friends(home)
+    by_name = partial(sorted, key=lambda friend: friend.name.casefold())
+    return by_name(_own_keys(home)), by_name(friends.values()), problems
+
+
+def _own_keys(home: DataFolder) -> list[Friend]:
+    return [Friend(clean(name), SigningKey(seed).public) for name, seed in home.identities()]
 
 
 def _is_called(friend: Friend, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import unicodedata
 
 from nacl import bindings as sodium
 
@@ -44,7 +45,8 @@ def reply(secret, knocker, nonce, verdict, proof=b"", detail=b""):
 
 
 def tidy(code, words):
-    rest, parts = "".join(char for char in code.casefold() if char.isalnum()), []
+    kept = filter(str.isalnum, unicodedata.normalize("NFKC", code).casefold())
+    rest, parts = "".join(str(int(char)) if char.isdecimal() else char for char in kept), []
     while matches := [word for word in words if rest.startswith(word)]:
         parts.append(matches[0])
         rest = rest[len(matches[0]) :]
