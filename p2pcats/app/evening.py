@@ -178,7 +178,8 @@ class Evening:
         self._presence.tick()
         self.update(resend=whole_second)
         if whole_second:
-            if self.phase == "starting" and self.game and isinstance(self._paused, HostRoom):
+            signing = self.phase == "starting" and self.room is None
+            if signing and isinstance(self._paused, HostRoom):
                 self._paused.tell_guests(resend=True)  # a guest signs only what it was shown
             for game in self._games():
                 game.tick()

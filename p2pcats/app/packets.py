@@ -150,9 +150,9 @@ class Room(Fields, frozen=True, tag="room"):
     seating: Seating
     id: Hash
     opener: Name
-    #: How often the room has changed hands, and how many laptops are in it now.
+    #: How often the room has changed hands, and the links that are in it now.
     handovers: Count
-    size: Count
+    guests: Annotated[tuple[Hash, ...], Meta(max_length=MAX_LAPTOPS)]
     #: The house rules as they were set, with no default spelled out.
     rules: Spelled
     #: None leaves hints on for one person, and off for more.

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from p2pcats.app.old import actions
+from p2pcats.app import Client, requests
 from p2pcats.app.options import Options
 from p2pcats.app.storage.folder import DataFolder, Settings
 from p2pcats.app.storage.journal import unfinished
 from p2pcats.app.storage.records import Replay, Verified, latest_record
 from p2pcats.fair import SigningKey
 from p2pcats.table.terms import fingerprint
+from tests.app.front_end import FrontEnd
 
 
 @pytest.fixture
@@ -31,10 +32,9 @@ def test_the_settings_the_identity_the_record_and_its_hand_open(home):
 
 def test_the_unfinished_game_resumes_with_the_same_hand_and_finishes(home):
     async def resume():
-        options = Options(home, stand_in="greedy", debug=True)
-        sitting = await actions.resume(options, unfinished(home, ["Ann"])[0])
-        await sitting.run()
-        return await sitting.close()
+        async with Client(Options(home, stand_in="greedy", debug=True)) as client:
+            await FrontEnd(client, 2).play(requests.Resume(unfinished(home, ["Ann"])[0]), 1)
+        return client.reports[0].outcome
 
     assert asyncio.run(resume()).verdict == "fair"
     view = Replay(home, next(home.records.glob("*happy*")))[0].views[0]

@@ -142,16 +142,19 @@ class HostRoom:
 
     def _loses_to(self, link: bytes, room: Room) -> bool:
         """Of two rooms, the fuller stands, then the older, and then that of the lower link."""
-        ours = -self._size(), self.plan.handovers, self._presence.key
-        return (-room.size, room.handovers, link) < ours and self._had_seat(link)
+        guests, key = self._guests(), self._presence.key
+        # One that has just woken still counts the guests that it had.
+        theirs = set(room.guests).difference(guests, [key])
+        ours = -len(set(guests) - {link}), self.plan.handovers, key
+        return (-len(theirs), room.handovers, link) < ours and self._had_seat(link)
 
     def _had_seat(self, link: bytes) -> bool:
         return link in self._presence.seated or link in self._context.former_players
 
-    def _size(self) -> int:
+    def _guests(self) -> tuple[bytes, ...]:
         presence = self._presence
-        guests = (presence.attendance(link) for link in presence if presence.is_here(link))
-        return 1 + sum(bool(guest and guest.host == presence.key) for guest in guests)
+        here = ((link, presence.attendance(link)) for link in presence if presence.is_here(link))
+        return tuple(link for link, guest in here if guest and guest.host == presence.key)
 
     def _join(self, sender: bytes, players: Sequence[Player]) -> None:
         keys = [player.key for player in players]
@@ -282,7 +285,7 @@ class HostRoom:
             plan.id,
             plan.opener,
             plan.handovers,
-            self._size(),
+            self._guests(),
             plan.rules.written(),
             plan.hints,
             plan.starting,

@@ -1,0 +1,1 @@
+from tests.app.world import world  # noqa: F401
