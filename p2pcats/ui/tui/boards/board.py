@@ -155,6 +155,10 @@ class Board(ABC, Generic[ViewT]):
         won = seat in self.view.winners and not self.scene.unturned
         return theme.CHOSEN, " ★ winner " * won
 
+    def advise(self, move: Move) -> str:
+        """Like `point_at`, for a good move. If it looks bad, the words say why it is not."""
+        return self.point_at(move)
+
     @staticmethod
     @abstractmethod
     def beat(events: Sequence[Event]) -> Beat: ...

@@ -161,7 +161,7 @@ class TableScreen(AtTable):
         finally:
             self._hint = ""
         if self._boards.board() is board and board.view is view and self._boards.my_turn:
-            self._hint = f"I would {board.point_at(move)}. Enter does that."
+            self._hint = f"I would {board.advise(move)}. Enter does that."
 
     def _score_sheet(self) -> list[Text]:
         board = self._boards.board()

@@ -140,8 +140,11 @@ class TrophyBoard(Board[TrophyView]):
             self.view.pool.index(move.take),
         )
         self._step = _Stage.TAKE
-        dearer = score(self._after(move.give, move.take)) > score(self.view.hand)
-        return f"swap {move.give.name} for {move.take.name}{', to gain later' * dearer}"
+        return f"swap {move.give.name} for {move.take.name}"
+
+    def advise(self, move: Move) -> str:
+        after = self._after(move.give, move.take) if isinstance(move, Swap) else self.view.hand
+        return self.point_at(move) + ", to gain later" * (score(after) > score(self.view.hand))
 
     # Words.
 
