@@ -84,8 +84,7 @@ def test_an_evening_of_both_games_with_a_latecomer_outlives_its_opener(laptop, r
     bo.see("» Ann says: Shall we?")
     bo.find("House rules +1 round.*\n.*Hints +on")
     ann.press("enter")
-    bo.see("round 1 of 1", "This changed")
-    bo.press("y")
+    bo.see("round 1 of 1")
 
     cy.see("Cat Ass Trophy, playing")
     cy.press("up", "enter")
@@ -102,9 +101,8 @@ def test_an_evening_of_both_games_with_a_latecomer_outlives_its_opener(laptop, r
     for guest in (bo, cy):
         guest.find("Game +Happy Cats.*\n.*1-40: 12")
     ann.press("enter")
-    for guest in (bo, cy):
-        if guest.see("balls to go", "This changed") == "This changed":
-            guest.press("y")
+    for screen in (ann, bo, cy):
+        screen.see("balls to go")
     second = finish_the_game(ann, bo, cy)
     assert (second.game, second.players) == ("happy", ("Ann", "Bo", "Cy"))
     everyone_is_back(ann, bo, cy)
@@ -139,7 +137,7 @@ def test_a_spectator_is_let_in_and_the_others_vote_to_go_on_without_a_player(lap
     ann.press("y")
     di.see("shuffled by all 3")
     assert table_words(di) == table_words(ann)
-    assert re.search("╰ Ann ╯ +╰ Bo ╯ +╰ Cy ╯", di.text)
+    di.find("╰ Ann ╯ +╰ Bo ╯ +╰ Cy ╯")
     assert "× 2" not in di.text
 
     cy.kill()
@@ -170,7 +168,7 @@ def test_a_cheat_is_named_on_the_screen(laptop):
     ann.see("Eve")
     ann.press("enter")
     ann.see("Eve cheated, so the game stops here.")
-    assert "a shuffle of the cards, Eve signed" in ann.text
+    assert re.search(r"a shuffle of the cards, Eve \(seat 2, key", ann.text)
     assert "review" not in ann.text
     ann.press("ctrl-c")
     assert ann.exit_code() == 3
