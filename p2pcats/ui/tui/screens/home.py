@@ -12,7 +12,7 @@ from p2pcats.games import GAMES, Game
 from p2pcats.text import MAX_NAME, listed
 from p2pcats.ui.tui.screens import menus
 from p2pcats.ui.tui.widgets import cats, theme
-from p2pcats.ui.tui.widgets.canvas import Canvas
+from p2pcats.ui.tui.widgets.canvas import DOUBLE, ROUND, Canvas
 from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.dialogs import (
     Confirm,
@@ -24,9 +24,13 @@ from p2pcats.ui.tui.widgets.dialogs import (
 )
 from p2pcats.ui.tui.widgets.keys import KeyBinding, up_down
 from p2pcats.ui.tui.widgets.screen import Screen, title_bar
-from p2pcats.ui.tui.widgets.spans import Text, padded, shortened
+from p2pcats.ui.tui.widgets.spans import Text, padded, shortened, wrapped
 
 _LONGEST_ANSWER = 80
+_WIDTH = 100
+#: From this height, the opponents' portraits are above the list.
+_TALL_ROWS = 32
+_GALLERY_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,7 @@ class HomeScreen(Screen[requests.TableRequest | None]):
         sections = {
             f"Play {cat.name} {cat.face} now": [self._game_row(game) for game in GAMES.values()],
             "Play with friends": list(self._friend_rows()),
+            "Look back": [self._history_row()],
             "Tables nearby": [self._table_row(table) for table in snapshot.tables],
         }
         if snapshot.unfinished:
@@ -94,6 +99,11 @@ class HomeScreen(Screen[requests.TableRequest | None]):
             ("Share this laptop", "take turns at one screen, with or without bots", self._share),
         ):
             yield _ListEntry(label, label, detail, [KeyBinding("enter", "set it up", action)])
+
+    def _history_row(self) -> _ListEntry:
+        show = KeyBinding("enter", "show", self._show_history)
+        detail = "past games to replay or review, and who usually wins"
+        return _ListEntry("history", "History", detail, [show])
 
     def _table_row(self, table: TableInfo) -> _ListEntry:
         join = KeyBinding("enter", "join", partial(self._join, table, to_play=True))
@@ -145,7 +155,7 @@ class HomeScreen(Screen[requests.TableRequest | None]):
         ]
         return [
             *resume,
-            KeyBinding("h", "history", self._show_history),
+            KeyBinding("h", "", self._show_history),
             KeyBinding("a", "join by address", self._join_by_address),
             KeyBinding("n", "change name", self._rename),
             KeyBinding("?", "no tables?", self._advise),
@@ -228,15 +238,30 @@ class HomeScreen(Screen[requests.TableRequest | None]):
 
     def draw(self, canvas: Canvas) -> None:
         title_bar(canvas, "p2pcats")
-        page = canvas.part(0, 1).middle(100, canvas.height)
+        page = canvas.part(0, 1).middle(_WIDTH, canvas.height)
         hello: list[Text] = [
             [(theme.BOLD, f"Hello, {listed(self._session.snapshot.names) or 'there'}!")],
             [(theme.BAD, self.refusal)]
             if self.refusal
-            else "Two card games where nobody can cheat.",
+            else "Two card games with no dealer to trust: this laptop checks every deal.",
         ]
         cats.says(page.part(2, 1, page.width - 4, 3), Mood.GLAD, hello)
-        self._draw_list(page.part(1, 5, page.width - 2))
+        gallery = _GALLERY_ROWS * (page.height >= _TALL_ROWS and page.width >= _WIDTH)
+        self._draw_opponents(page.part(1, 5, rows=gallery))
+        self._draw_list(page.part(1, 5 + gallery, page.width - 2))
+
+    def _draw_opponents(self, canvas: Canvas) -> None:
+        columns = canvas.width // len(OPPONENTS)
+        for number, cat in enumerate(OPPONENTS):
+            place = canvas.part(number * columns, 0, columns, canvas.height - 1)
+            chosen = cat.level == self._client.profile.level
+            inside = place.box(*((theme.ACCENT, DOUBLE) if chosen else (theme.QUIET, ROUND)))
+            place.on_click(partial(self._session.send, requests.SetLevel(cat.level)))
+            for y, line in enumerate(cats.portrait_of(cat.name, Mood.CALM)):
+                inside.centre(y, line, theme.ACCENT if chosen else theme.QUIET)
+            inside.centre(3, f" {cat.name} ", theme.CHOSEN if chosen else theme.BOLD)
+            for y, line in enumerate(wrapped(cat.description, inside.width), 4):
+                inside.centre(y, line, theme.QUIET)
 
     def _draw_list(self, canvas: Canvas) -> None:
         lines: list[_ListEntry | Text] = []

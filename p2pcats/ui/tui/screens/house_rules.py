@@ -65,7 +65,7 @@ class _RuleInput(InputDialog):
 
     def __init__(self, rule: HouseRule, change: Callable[[str], None]) -> None:
         now = [(theme.BOLD, f"Now: {rule.value}")]
-        super().__init__(rule.label, now, rule.how, limit=MAX_TYPED_RULE)
+        super().__init__(rule.label, now, "", rule.how, "", limit=MAX_TYPED_RULE)
         self._change = change
 
     def finish(self, answer: str | None) -> None:

@@ -77,9 +77,8 @@ class RoomLayout:
             self._draw_chair(page.part(seat * columns, y + 1, columns, _CHAIR[1]), room, seat)
         y += _CHAIR[1] + 2
         y += self._draw_settings(page.part(0, y), room, most_lines=4) + 1
-        lines = flowed(
-            [[(theme.ACCENT, "How to play")], *room.game.rulebook(room.rules)], page.width
-        )
+        rules = [line for paragraph in room.game.rulebook(room.rules) for line in (paragraph, "")]
+        lines = flowed([[(theme.ACCENT, "How to play")], *rules[:-1]], page.width)
         if y + len(lines) > page.height:
             lines = flowed([[(theme.ACCENT, "How to win")], room.game.goal], page.width)
         page.lines(0, y, lines)

@@ -17,6 +17,7 @@ from p2pcats.ui.tui.widgets.spans import Span, Text, flowed, shortened, wrapped
 
 _SMALL_COLUMNS = 80
 _SIDE_COLUMNS = 40
+_WIDEST_BOARD = 118
 _PANEL_ROWS = 3
 _CHAT_ROWS = 2
 
@@ -72,7 +73,7 @@ class Frame:
         self.board.arrange(canvas.width, room)
         needed = BIG_COLUMNS if self.board.big else _SMALL_COLUMNS
         if canvas.width >= needed + _SIDE_COLUMNS:
-            columns = canvas.width - _SIDE_COLUMNS if self.board.big else needed
+            columns = min(canvas.width - _SIDE_COLUMNS, _WIDEST_BOARD if self.board.big else needed)
         else:
             columns, room = canvas.width, room - chat_rows
         return columns, min(self.board.arrange(columns, room), canvas.height - 2)

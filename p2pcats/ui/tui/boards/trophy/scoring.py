@@ -16,7 +16,7 @@ from p2pcats.ui.wording import BOAST
 
 _ENDINGS = {"knocks": "two knocks", "purrfect": "a Purrfect Hand!", "turn limit": "out of turns"}
 _NAME = 14
-_BESIDE = 38  # the columns for a name and a sum
+_BESIDE = 37  # the columns for a name and a sum
 _MOST_TERMS = 8
 
 
