@@ -7,8 +7,7 @@ SAMPLES = Path(__file__).parents[2] / "protocol" / "samples"
 def test_past_games_are_listed_replayed_and_verified_from_the_lobby(launch, tmp_path):
     records = tmp_path / "home" / "records"
     ann = launch("--name", "Ann")
-    ann.see("h history")
-    ann.press("h")
+    ann.click("History")
     ann.see("no past game yet")
 
     records.mkdir(parents=True)
