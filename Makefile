@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: play test lint
+.PHONY: play test lint wheels
 
 play: .venv/play
 	@$(BIN)/p2pcats $(ARGS)
@@ -15,7 +15,13 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
 	$(BIN)/lint-imports
+
+wheels: | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[wheels]'
+	$(BIN)/python -m scripts.check_wheels
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,6 @@
 """Check that an ordinary install needs no compiler, on each system and Python that we support.
 
-    python -m scripts.check_wheels
+    make wheels
 
 An installer takes the newest release of each dependency, even if it has no wheel for the system.
 So this resolves as usual, then asks for a wheel of exactly those releases. It uses the registry.
@@ -10,6 +10,7 @@ import itertools
 import subprocess
 import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 PLATFORMS = (
@@ -28,21 +29,26 @@ def resolve(requirements: str, *flags: str) -> str:
     return done.stdout
 
 
+def fault(requirements: str, platform: str, python: str) -> str:
+    """Why an install there would need more than wheels, or nothing."""
+    target = "--python-platform", platform, "--python-version", python
+    try:
+        resolve(resolve(requirements, *target), *target, "--no-deps", "--only-binary", ":all:")
+    except subprocess.CalledProcessError as error:
+        return str(error.stderr)
+    return ""
+
+
 def main() -> int:
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    requirements = "\n".join(project["dependencies"])
     pythons = [each.removeprefix(_PYTHON) for each in project["classifiers"] if _PYTHON in each]
-    failures = 0
-    for platform, python in itertools.product(PLATFORMS, pythons):
-        target = "--python-platform", platform, "--python-version", python
-        try:
-            pinned = resolve("\n".join(project["dependencies"]), *target)
-            resolve(pinned, *target, "--only-binary", ":all:")
-        except subprocess.CalledProcessError as error:
-            failures += 1
-            print(f"{platform}, Python {python}: FAILED\n{error.stderr}")
-        else:
-            print(f"{platform}, Python {python}: wheels only")
-    return int(failures > 0)
+    targets = list(itertools.product(PLATFORMS, pythons))
+    with ThreadPoolExecutor(len(PLATFORMS)) as pool:
+        faults = list(pool.map(lambda target: fault(requirements, *target), targets))
+    for (platform, python), why in zip(targets, faults, strict=True):
+        print(f"{platform}, Python {python}: {why or 'wheels only'}")
+    return int(any(faults))
 
 
 if __name__ == "__main__":
