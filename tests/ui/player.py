@@ -197,6 +197,13 @@ class Player:
 
         return self.until(seen, choices)
 
+    def prints(self, words):
+        """Wait for output that comes in lines, not frames."""
+        deadline = time.monotonic() + PATIENCE
+        while words.encode() not in self.output:
+            assert time.monotonic() < deadline, f"Expected {words!r}:\n{self.output.decode()}"
+            time.sleep(0.02)
+
     def find(self, pattern):
         return self.until(lambda: re.search(pattern, self.text), pattern)
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from p2pcats.ui.tui.decoder import GIVE_UP_AFTER, Click, Decoder, Key
+from p2pcats.ui.keyboard.decoder import GIVE_UP_AFTER, Click, Decoder, Key
 from p2pcats.ui.tui.widgets.layouts import latin_key
 from tests.ui.sequences import BY_HAND, sequence
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from p2pcats.ui.tui.decoder import Decoder
+from p2pcats.ui.keyboard.decoder import Decoder
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.line_editor import LineEditor
 

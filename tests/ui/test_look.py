@@ -44,7 +44,7 @@ def test_every_character_that_the_screens_draw_has_a_stand_in():
     trees = (
         ast.parse(path.read_bytes())
         for path in Path(tui.__file__).parent.rglob("*.py")
-        if path.stem not in ("look", "layouts", "decoder")
+        if path.stem not in ("look", "layouts")
     )
     texts = (
         node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)

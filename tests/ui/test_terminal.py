@@ -69,6 +69,15 @@ def test_no_escape_sequence_makes_a_move_or_shows_a_hand(launch):
     assert b"Traceback" not in ann.output
 
 
+def test_no_escape_sequence_is_typed_at_the_plain_prompt(launch):
+    ann = launch(*SHARED, "--plain")
+    ann.prints("> ")
+    ann.press(
+        "say that was nto", "\x1b\x7f", "\x1bOM\x1b[27;2;13~\x1b[<1;2M\x1b\r\x1bm", "ok!", "enter"
+    )
+    ann.prints("says: that was ok!")
+
+
 def test_every_action_is_in_reach_of_a_keyboard_with_no_latin_letters(launch):
     ann = launch(*SHARED)
     ann.see(HAND_OVER)

@@ -95,10 +95,14 @@ class Console:
         from prompt_toolkit.output import create_output
         from prompt_toolkit.shortcuts import CompleteStyle
 
+        from p2pcats.ui.keyboard.input import DecodedInput, key_presses
+
         completer = WordCompleter(lambda: list(self.choices()), ignore_case=True, sentence=True)
         return PromptSession(
             completer=completer,
             complete_style=CompleteStyle.READLINE_LIKE,
+            enable_suspend=True,
+            input=DecodedInput(key_presses),
             output=create_output(self._out),
         )
 

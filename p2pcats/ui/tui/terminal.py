@@ -9,16 +9,16 @@ from functools import partial
 from typing import Any, TypeVar
 
 from prompt_toolkit.application import Application
-from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.key_binding import KeyBindings, KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout import screen as raster
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.output import create_output
 
+from p2pcats.ui.keyboard.decoder import Click, CursorReport, Event, Key
+from p2pcats.ui.keyboard.input import DecodedInput
 from p2pcats.ui.tui import signals
-from p2pcats.ui.tui.decoder import Click, CursorReport, Event, Key
-from p2pcats.ui.tui.input import DecodedInput
 from p2pcats.ui.tui.look import Look
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
@@ -131,10 +131,10 @@ class Terminal:
 
     # Input.
 
-    def _take(self, event: Event) -> None:
+    def _take(self, event: Event) -> list[KeyPress]:
         match event:
-            case CursorReport(column):
-                self._look.measured(column)
+            case CursorReport(x):
+                self._look.measured(x)
                 self.redraw()
             case Key("c-c"):
                 self._interrupt()
@@ -151,6 +151,7 @@ class Terminal:
                 else:
                     repeated = event == last and now - last_at < REPEAT_WITHIN
                     self._inputs.put_nowait(partial(self._press, event, repeated))
+        return []
 
     def _interrupt(self) -> None:
         if not any(screen.interrupted() for screen in reversed(self._stack)):

@@ -6,12 +6,12 @@ from prompt_toolkit.application import Application
 from prompt_toolkit.application.current import set_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.input import DummyInput
-from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.keys import KEY_ALIASES, Keys
 from prompt_toolkit.layout import BufferControl, Layout, Window
 from prompt_toolkit.output import DummyOutput
 
 from p2pcats.text import clean
+from p2pcats.ui.keyboard.decoder import Key
+from p2pcats.ui.keyboard.input import ALT_EDITING_KEYS, key_presses
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.spans import cells, head, tail, width
@@ -20,7 +20,6 @@ from p2pcats.ui.tui.widgets.spans import cells, head, tail, width
 _EDITING_KEYS = """
     backspace delete left right home end c-left c-right c-delete c-home c-end
     c-a c-b c-d c-e c-f c-k c-t c-u c-w c-y c-_
-    alt-backspace alt-left alt-right alt-b alt-c alt-d alt-f alt-l alt-u alt-y
 """
 
 
@@ -39,9 +38,9 @@ class LineEditor:
         if text:
             buffer.save_to_undo_stack()
             buffer.insert_text(clean(text, self._limit) if name == "paste" else text)
-        elif name in _EDITING_KEYS.split():
+        elif name in _EDITING_KEYS.split() or name in ALT_EDITING_KEYS:
             with set_app(self._app):
-                self._app.key_processor.feed_multiple(_presses(name))
+                self._app.key_processor.feed_multiple(key_presses(Key(name)))
                 self._app.key_processor.process_keys()
         buffer.delete_before_cursor(max(0, len(buffer.text) - self._limit))
 
@@ -61,9 +60,3 @@ class LineEditor:
         app: Application[None] = Application(layout, input=DummyInput(), output=DummyOutput())
         app.timeoutlen = None  # type: ignore[assignment]  # as documented: start no timer
         return app
-
-
-def _presses(name: str) -> list[KeyPress]:
-    _, alt, key = name.rpartition("alt-")
-    press = KeyPress(key if len(key) == 1 else Keys(KEY_ALIASES.get(key, key)))
-    return [KeyPress(Keys.Escape), press] if alt else [press]

@@ -38,7 +38,7 @@ _AFTER_ESC = "[NO]P_^X\\"
 _EIGHT_BIT = {chr(base + ord(char)): char for char in _AFTER_ESC for base in (0x40, 0xDC40)}
 
 _MOUSE = re.compile(r"\x1b\[(?:(<?)(\d+);(\d+);(\d+)([Mm])|M(.)(.)(.))", re.DOTALL)
-_CURSOR = re.compile(r"\x1b\[\d+;(\d+)R")
+_CURSOR = re.compile(r"\x1b\[(\d+);(\d+)R")
 _LEFT_BUTTON, _WHEEL = 0, {64: "scroll-up", 65: "scroll-down"}
 _CONTROLS = {"\r": "enter", "\n": "enter", "\b": "backspace", "\x7f": "backspace", "\t": "tab"}
 
@@ -59,7 +59,8 @@ class Click:
 
 @dataclass(frozen=True)
 class CursorReport:
-    column: int
+    x: int
+    y: int
 
 
 Event: TypeAlias = Key | Click | CursorReport
@@ -166,7 +167,7 @@ def _meaning(sequence: str) -> Iterator[Event]:
     if mouse := _MOUSE.fullmatch(sequence):
         yield from _mouse(mouse)
     elif cursor := _CURSOR.fullmatch(sequence):
-        yield CursorReport(int(cursor[1]) - 1)
+        yield CursorReport(int(cursor[2]) - 1, int(cursor[1]) - 1)
     elif isinstance(known, tuple):
         yield Key(f"alt-{known[-1].value}")
     elif known is None and len(sequence) == 2:

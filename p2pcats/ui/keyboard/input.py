@@ -6,18 +6,20 @@ from contextlib import AbstractContextManager
 
 from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.keys import Keys
+from prompt_toolkit.keys import ALL_KEYS, KEY_ALIASES, Keys
 
-from p2pcats.ui.tui.decoder import PASTE_END, PASTE_START, Decoder, Event
+from p2pcats.ui.keyboard.decoder import PASTE_END, PASTE_START, CursorReport, Decoder, Event, Key
 
+#: With any other key, prompt-toolkit would ignore the Alt and take the key.
+ALT_EDITING_KEYS = [f"alt-{key}" for key in ("backspace", "left", "right", *"bcdfluy")]
 # The old Windows console's mouse events, as the numbers that xterm gives them.
 _WINDOWS_MOUSE = {"LEFT;MOUSE_DOWN": 0, "NONE;SCROLL_UP": 64, "NONE;SCROLL_DOWN": 65}
 
 
 class DecodedInput(Input):
-    """Gives every event to `on_event`, and none to the application's own key bindings."""
+    """`on_event` takes each event, and returns what the application's key bindings should get."""
 
-    def __init__(self, on_event: Callable[[Event], None]) -> None:
+    def __init__(self, on_event: Callable[[Event], list[KeyPress]]) -> None:
         self._input = create_input()
         self._decoder = Decoder()
         self._on_event = on_event
@@ -26,14 +28,11 @@ class DecodedInput(Input):
         presses = self._input.read_keys()
         while held_back := self._input.flush_keys():
             presses = presses + held_back
-        for event in self._decoder.feed("".join(map(_as_sent, presses)), time.monotonic()):
-            self._on_event(event)
-        return []
+        events = self._decoder.feed("".join(map(_as_sent, presses)), time.monotonic())
+        return [press for event in events for press in self._on_event(event)]
 
     def flush_keys(self) -> list[KeyPress]:
-        for event in self._decoder.flush():
-            self._on_event(event)
-        return []
+        return [press for event in self._decoder.flush() for press in self._on_event(event)]
 
     @property
     def closed(self) -> bool:
@@ -56,6 +55,26 @@ class DecodedInput(Input):
 
     def detach(self) -> AbstractContextManager[None]:
         return self._input.detach()
+
+
+def key_presses(event: Event) -> list[KeyPress]:
+    """An event as prompt-toolkit's key bindings know it. They get no clicks."""
+    match event:
+        case CursorReport(x, y):
+            return [KeyPress(Keys.CPRResponse, f"\x1b[{y + 1};{x + 1}R")]
+        case Key("paste", text):
+            return [KeyPress(Keys.BracketedPaste, text)]
+        case Key(_, text) if text:
+            return [KeyPress(text)]
+        case Key(name):
+            alt = [KeyPress(Keys.Escape)] if name in ALT_EDITING_KEYS else []
+            key = name.removeprefix("alt-") if alt else name
+            key = KEY_ALIASES.get(key, key)
+            if key in ALL_KEYS:
+                return [*alt, KeyPress(Keys(key), "")]
+            if alt:
+                return [*alt, KeyPress(key)]
+    return []
 
 
 def _as_sent(press: KeyPress) -> str:
