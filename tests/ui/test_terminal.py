@@ -70,8 +70,8 @@ def test_no_escape_sequence_makes_a_move_or_shows_a_hand(launch):
 
 
 def test_no_escape_sequence_is_typed_at_the_plain_prompt(launch):
-    ann = launch(*SHARED, "--plain")
-    ann.prints("> ")
+    ann = launch(*SHARED, "--plain", env={"PROMPT_TOOLKIT_NO_CPR": "1"})
+    ann.prints("Pass the laptop")
     ann.press(
         "say that was nto", "\x1b\x7f", "\x1bOM\x1b[27;2;13~\x1b[<1;2M\x1b\r\x1bm", "ok!", "enter"
     )

@@ -16,7 +16,9 @@ from p2pcats.ui.tui.widgets.spans import JOINER
 # Each drawing character, then its stand-in. Lines and blocks are told from their Unicode names.
 _PAIRS = '←< →> ↑^ ↓v ▸> ▶> ◀< ◂< ▲^ ▼v »> «< …~ ·. •* −- –- —- ×x ✓+ ✗x ●o ○. ░. ▒: ▀" ▄, ║#'
 _SHAPES = "♥& ★* ♣% ◆$ ♠@ ■#"
-_STAND_INS = {pair[0]: pair[1] for pair in f"{_PAIRS} {_SHAPES}".split()}
+# Large numerals are drawn with these, and would all look alike if each were a plus.
+_HEAVY_CORNERS = "┏. ┓. ┗' ┛' ┣| ┫|"
+_STAND_INS = {pair[0]: pair[1] for pair in f"{_PAIRS} {_SHAPES} {_HEAVY_CORNERS}".split()}
 
 # Terminals set up for Chinese, Japanese or Korean may give these two cells each.
 _DRAWING_SAMPLE = "─●★"
