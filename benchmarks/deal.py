@@ -1,14 +1,17 @@
 """How long five players wait for their cards, in units: `python benchmarks/deal.py`.
 
-Each player is the engine that the program runs, with a clock of its own that moves only while it
+Each player is the worker that the program runs, with a clock of its own that moves only while it
 works. They work one at a time, each with every core, and packets arrive the moment they are sent.
 So one machine measures what five like it would take: the critical path, without network or disk.
 """
 
-from p2pcats.app.old.worker import NodeWorker
+from pathlib import Path
+
 from tables import new_table
 from units import Meter, conditions, spread
 
+from p2pcats.app.game.worker import NodeWorker
+from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.journal import JournalHeader, LocalSeat
 from p2pcats.table.repair import Sync
 from p2pcats.table.terms import Terms
@@ -21,34 +24,34 @@ RUNS = 15
 class Laptop:
     def __init__(self, terms: Terms, place: LocalSeat) -> None:
         self.seat, self.link = place.seat, terms.players[place.seat].link
-        self.engine = NodeWorker(
-            terms, JournalHeader(terms.raw, [place], 0, ""), None, [place.seat]
-        )
+        header = JournalHeader(terms.raw, [place], 0, "")
+        # It is never opened, so it makes no journal and does not use the folder.
+        self.worker = NodeWorker(DataFolder(Path()), terms, header, None, [place.seat])
         for player in terms.players:
             if player.link != self.link:
-                self.engine.meet(player.link)
+                self.worker.meet(player.link)
         self.clock = self.worked = 0.0
         self.busy = True
-        self.mail: list[tuple[float, bytes, bytes]] = []  # when, from whom, what
+        self.inbox: list[tuple[float, bytes, bytes]] = []  # when, from whom, what
         self.has_cards_at: float | None = None
 
     def wakes(self) -> float:
-        arrival = min([when for when, _, _ in self.mail], default=float("inf"))
+        arrival = min([when for when, _, _ in self.inbox], default=float("inf"))
         return self.clock if self.busy else max(self.clock, arrival)
 
-    def shift(self, laptops: dict[bytes, "Laptop"], meter: Meter) -> None:
+    def step(self, laptops: dict[bytes, "Laptop"], meter: Meter) -> None:
         now = self.wakes()
         meter.lap()
-        for _, sender, data in [letter for letter in self.mail if letter[0] <= now]:
-            self.engine.deliver(sender, unpack(data, Sync), len(data))
-        self.mail = [letter for letter in self.mail if letter[0] > now]
-        shift = self.engine.shift()
-        outgoing = [(to, pack(sync)) for to, sync in shift.outgoing]
+        for _, sender, data in [packet for packet in self.inbox if packet[0] <= now]:
+            self.worker.deliver(sender, unpack(data, Sync), len(data))
+        self.inbox = [packet for packet in self.inbox if packet[0] > now]
+        result = self.worker.step()
+        outgoing = [(to, pack(sync)) for to, sync in result.outgoing]
         spent = meter.lap()
-        self.clock, self.worked, self.busy = now + spent, self.worked + spent, shift.busy
+        self.clock, self.worked, self.busy = now + spent, self.worked + spent, result.busy
         for to, data in outgoing:
-            laptops[to].mail.append((self.clock, self.link, data))
-        moments = self.engine.moments
+            laptops[to].inbox.append((self.clock, self.link, data))
+        moments = result.moments
         if self.has_cards_at is None and moments and moments[-1][self.seat].hand:
             self.has_cards_at = self.clock
 
@@ -62,9 +65,9 @@ def deal() -> tuple[float, float]:
         laptop = min(laptops.values(), key=Laptop.wakes)
         if laptop.wakes() == float("inf"):
             raise SystemExit("the deal stalled")
-        if laptop is first and not first.engine.node.referee.steps:
+        if laptop is first and not first.worker.node.referee.steps:
             began = laptop.wakes()
-        laptop.shift(laptops, meter)
+        laptop.step(laptops, meter)
     ended = max(laptop.has_cards_at or 0 for laptop in laptops.values())
     return ended - began, max(laptop.worked for laptop in laptops.values())
 
