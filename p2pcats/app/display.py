@@ -1,6 +1,6 @@
 """The time at a table as a front end sees it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from p2pcats.app.evening import Evening
 from p2pcats.app.game.display import game_snapshot

@@ -9,6 +9,8 @@ from p2pcats.app.storage.folder import DataFolder
 
 @dataclass(frozen=True)
 class Options:
+    """The command line's flags, with their defaults."""
+
     home: DataFolder
     #: The people at this laptop's keyboard. With none and no phones, the usual name is taken.
     names: tuple[str, ...] = ()

@@ -4,8 +4,9 @@ A `Request` takes effect at once, through `Session.send`. A `SlowRequest` waits 
 or the network, through `Session.perform`, and cancelling that gives it up.
 """
 
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from p2pcats.app.snapshots import TableInfo, Unfinished
 from p2pcats.games import Move
@@ -14,34 +15,29 @@ from p2pcats.games.rules import Rules
 # While looking.
 
 
-@dataclass(frozen=True)
-class SetName:
+class SetName(Struct, frozen=True):
     """Play under this name, and remember it. An empty one means the usual name."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class SetLevel:
+class SetLevel(Struct, frozen=True):
     """Remember which of the five opponents `PlayNow` seats."""
 
     level: int
 
 
-@dataclass(frozen=True)
-class Browse:
+class Browse(Struct, frozen=True):
     """List the tables nearby and the unfinished games, until this laptop goes to a table."""
 
 
-@dataclass(frozen=True)
-class PlayNow:
+class PlayNow(Struct, frozen=True):
     """Start a game against my usual opponent. A first game is short, and I start it."""
 
     game: str
 
 
-@dataclass(frozen=True)
-class OpenRoom:
+class OpenRoom(Struct, frozen=True):
     game: str
     #: Whether other laptops can join.
     networked: bool = True
@@ -56,8 +52,7 @@ class OpenRoom:
     start_when_full: bool = False
 
 
-@dataclass(frozen=True)
-class JoinTable:
+class JoinTable(Struct, frozen=True):
     """Go to a listed table, to the one that a name, id or address means, or to the only one.
 
     A person who joins a game in progress watches it, and gets a seat afterwards.
@@ -68,13 +63,11 @@ class JoinTable:
     watch: bool = False
 
 
-@dataclass(frozen=True)
-class Resume:
+class Resume(Struct, frozen=True):
     game: Unfinished
 
 
-@dataclass(frozen=True)
-class Abandon:
+class Abandon(Struct, frozen=True):
     """Give an unfinished game up for good. Its record is kept, and its secrets are deleted."""
 
     game: Unfinished
@@ -83,67 +76,56 @@ class Abandon:
 # In the waiting room. A `member` is a `Member.id`.
 
 
-@dataclass(frozen=True)
-class AddPerson:
+class AddPerson(Struct, frozen=True):
     """Seat one more person at this laptop's keyboard. The name is remembered."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class AddBots:
+class AddBots(Struct, frozen=True):
     bots: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class RemovePlayer:
+class RemovePlayer(Struct, frozen=True):
     """Take out someone at this laptop or, as the opener, everyone at another."""
 
     member: bytes
 
 
-@dataclass(frozen=True)
-class MovePlayer:
+class MovePlayer(Struct, frozen=True):
     member: bytes
     seat: int
 
 
-@dataclass(frozen=True)
-class SetStarter:
+class SetStarter(Struct, frozen=True):
     """Name who starts, or with None draw lots."""
 
     member: bytes | None
 
 
-@dataclass(frozen=True)
-class SetGame:
+class SetGame(Struct, frozen=True):
     game: str
 
 
-@dataclass(frozen=True)
-class SetRules:
+class SetRules(Struct, frozen=True):
     """Play by these house rules, and remember them."""
 
     rules: Rules
 
 
-@dataclass(frozen=True)
-class SetHints:
+class SetHints(Struct, frozen=True):
     allowed: bool
 
 
-@dataclass(frozen=True)
-class SitDown:
+class SitDown(Struct, frozen=True):
     """As a spectator, take a seat for the next game."""
 
 
-@dataclass(frozen=True)
-class StartGame:
+class StartGame(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class AcceptTerms:
+class AcceptTerms(Struct, frozen=True):
     """Sit down despite `RoomSnapshot.changes`, or with False go back to waiting."""
 
     accept: bool = True
@@ -152,76 +134,65 @@ class AcceptTerms:
 # During a game. A `turn` is the `GameSnapshot.turn` that was on show, so nothing is done twice.
 
 
-@dataclass(frozen=True)
-class MakeMove:
+class MakeMove(Struct, frozen=True):
     """The move of `GameSnapshot.holder`. A refusal is an `IllegalMove`."""
 
     turn: bytes
     move: Move
 
 
-@dataclass(frozen=True)
-class ShowHand:
+class ShowHand(Struct, frozen=True):
     """`GameSnapshot.passing_to` has the laptop, and nobody else can see."""
 
 
-@dataclass(frozen=True)
-class Vote:
+class Vote(Struct, frozen=True):
     """Vote, with every seat here, to go on without `leavers`. With none, withdraw the vote."""
 
     turn: bytes
     leavers: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class AnswerSpectator:
+class AnswerSpectator(Struct, frozen=True):
     key: bytes
     welcome: bool
 
 
-@dataclass(frozen=True)
-class SetGuide:
+class SetGuide(Struct, frozen=True):
     shown: bool
 
 
-@dataclass(frozen=True)
-class BackToRoom:
+class BackToRoom(Struct, frozen=True):
     """I have seen the result, and my seat is ready for another game."""
 
 
 # At any time at a table. A `person` is a `Person.id`; with None, it is whoever is asking.
 
 
-@dataclass(frozen=True)
-class Say:
+class Say(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class LetBotPlay:
+class LetBotPlay(Struct, frozen=True):
     """Have a bot move for a person, which everyone sees, or with False take the seat back."""
 
     wanted: bool
     person: bytes | None = None
 
 
-@dataclass(frozen=True)
-class SetAway:
+class SetAway(Struct, frozen=True):
     """Tell the table whether this session's phone is out of touch."""
 
     away: bool
 
 
-@dataclass(frozen=True)
-class SetToken:
+class SetToken(Struct, frozen=True):
     """Replace what is stored with a person on a phone. It survives a crash and a resume."""
 
     person: bytes
     token: str
 
 
-@dataclass(frozen=True)
-class Leave:
+class Leave(Struct, frozen=True):
     """Leave the table, once nobody needs our copy of a finished game.
 
     An unfinished game can be resumed, unless it is left `for_good`.

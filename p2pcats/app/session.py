@@ -7,8 +7,9 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
 
 from p2pcats.app import requests
 from p2pcats.app.snapshots import GameSnapshot, Moment, Snapshot

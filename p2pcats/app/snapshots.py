@@ -1,13 +1,16 @@
 """What a front end is given to draw. None of it changes afterwards, and all its text is safe.
 
-The first screen imports this module, so it must not import the cryptography.
+The first screen imports this module, so it must not import the cryptography. Its classes are
+structs because a dataclass takes twenty times as long to define.
 """
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from msgspec import Struct
 
 from p2pcats.games import Event, Game, View
 from p2pcats.games.rules import Rules
@@ -20,8 +23,7 @@ if TYPE_CHECKING:
 Phase: TypeAlias = Literal["looking", "waiting", "starting", "playing", "result"]
 
 
-@dataclass(frozen=True)
-class TableInfo:
+class TableInfo(Struct, frozen=True):
     """One table, however many beacons tell of it."""
 
     id: str
@@ -45,8 +47,7 @@ class TableInfo:
         return f"{self.name}'s {self.title} (table {self.id}, at {self.address})"
 
 
-@dataclass(frozen=True)
-class Unfinished:
+class Unfinished(Struct, frozen=True):
     """A game on disk that can be resumed or abandoned."""
 
     path: Path
@@ -65,8 +66,7 @@ class Unfinished:
         return f"{self.title}: {', '.join(self.players)} ({self.when})"
 
 
-@dataclass(frozen=True)
-class Person:
+class Person(Struct, frozen=True):
     """Someone whose seat this laptop holds."""
 
     id: bytes
@@ -77,8 +77,7 @@ class Person:
     bot_plays: bool
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(Struct, frozen=True):
     """A seat in the waiting room."""
 
     #: Stays the same when seats move. For a person at this laptop, it is their `Person.id`.
@@ -92,8 +91,7 @@ class Member:
     note: str = ""
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """How someone has done at this table tonight."""
 
     #: From 1. Equal wins share a place.
@@ -104,8 +102,7 @@ class Standing:
     forfeits: int
 
 
-@dataclass(frozen=True)
-class RoomSnapshot:
+class RoomSnapshot(Struct, frozen=True):
     game: Game
     rules: Rules
     #: How the rules differ from the standard ones, in words.
@@ -137,8 +134,7 @@ class RoomSnapshot:
     changes: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(Struct, frozen=True):
     """The table after something happened."""
 
     #: For each of the session's people, and under None for the public.
@@ -147,8 +143,7 @@ class Moment:
     events: tuple[Event, ...]
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Struct, frozen=True):
     """Where the log stands now, which may be ahead of the moments shown so far."""
 
     head: bytes
@@ -163,7 +158,7 @@ class Progress:
     #: While a deck is shuffled and dealt: steps done, and steps in all.
     dealing: tuple[int, int] | None = None
     #: By seat, whom it votes to go on without.
-    votes: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    votes: Mapping[int, tuple[int, ...]] = {}
 
 
 @dataclass(frozen=True)
@@ -184,8 +179,7 @@ class GameReport:
     faults: tuple[tuple[int, str], ...] = ()
 
 
-@dataclass(frozen=True)
-class GameSnapshot:
+class GameSnapshot(Struct, frozen=True):
     #: Differs for each game. The moments of a new game start afresh.
     id: bytes
     game: Game
@@ -244,8 +238,7 @@ class GameSnapshot:
         return None if self.my_turn else self.mover
 
 
-@dataclass(frozen=True)
-class LogLine:
+class LogLine(Struct, frozen=True):
     """A line of chat or, with no speaker, a note from the program such as a bot's fault."""
 
     #: Counts up for as long as the client runs.
@@ -254,8 +247,7 @@ class LogLine:
     text: str
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     phase: Phase
     #: The people at the keyboard. It is empty until a name has been given or remembered.
     names: tuple[str, ...]

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from p2pcats.cli import options, streams
+from p2pcats.cli.startup import collector_paused
 from p2pcats.errors import Problem
 
 COMMANDS = (
@@ -33,9 +34,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(
-            importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name
-        )
+        with collector_paused():
+            module = importlib.import_module(f"{__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> object:
@@ -80,7 +81,8 @@ def main(
     if look:
         _remember_look(look)
     if ctx.invoked_subcommand is None:
-        from p2pcats.cli.table_command import open_lobby
+        with collector_paused():
+            from p2pcats.cli.table_command import open_lobby
 
         open_lobby(name, plain, interface)
     elif name or plain or interface:

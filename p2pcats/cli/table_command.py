@@ -13,6 +13,7 @@ import click
 from p2pcats.app import Client, DataFolder, GameReport, Options, requests
 from p2pcats.bots.plugins.spec import split_list
 from p2pcats.cli import options
+from p2pcats.cli.startup import collector_paused
 from p2pcats.errors import Problem
 from p2pcats.text import MAX_NAME, clean
 
@@ -32,8 +33,9 @@ def has_screen() -> bool:
     """Whether a full-screen application can run here."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
-    from prompt_toolkit.output import create_output
-    from prompt_toolkit.utils import is_dumb_terminal
+    with collector_paused():
+        from prompt_toolkit.output import create_output
+        from prompt_toolkit.utils import is_dumb_terminal
 
     try:
         create_output()
@@ -79,7 +81,8 @@ class TableCommand:
 
     async def show(self, client: Client, request: requests.TableRequest | None) -> None:
         if self.full_screen:
-            from p2pcats.ui import tui
+            with collector_paused():
+                from p2pcats.ui import tui
 
             await tui.run(client, request)
         else:

@@ -18,6 +18,8 @@ from p2pcats.games.view import View
 
 @dataclass(frozen=True)
 class Game:
+    """One title's rules, moves and words."""
+
     name: str
     title: str
     players: range

@@ -1,9 +1,10 @@
 """How luck fell, beside what chance predicts, for people who have never heard of a proof."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from math import sqrt
 from typing import Self
+
+from msgspec import Struct
 
 _CAVEAT = (
     "Odd luck is normal: in an honest game, up to about one figure in twenty falls outside its "
@@ -13,8 +14,7 @@ _CAVEAT = (
 _USUAL = 2
 
 
-@dataclass(frozen=True)
-class LuckSection:
+class LuckSection(Struct, frozen=True):
     """A heading and its sentences, in plain text that any screen can wrap."""
 
     title: str
@@ -26,8 +26,7 @@ def with_caveat(sections: list[LuckSection]) -> list[LuckSection]:
     return [*sections, LuckSection("What luck shows", (_CAVEAT,))] if sections else []
 
 
-@dataclass(frozen=True)
-class Chance:
+class Chance(Struct, frozen=True):
     """What to expect of a random number."""
 
     mean: float

@@ -4,8 +4,9 @@ A card in a state is an int. A positive one is a face. A negative one is a slot:
 card whose face this copy of the state does not know. Faces are distinct across a game's decks.
 """
 
-from dataclasses import dataclass
 from typing import Final, TypeAlias
+
+from msgspec import Struct
 
 FACE_UP: Final = -1
 MAX_DECK: Final = 64
@@ -21,46 +22,40 @@ def shuffle_of(card: int) -> int:
     return (-1 - card) // MAX_DECK
 
 
-@dataclass(frozen=True, slots=True)
-class Shuffle:
+class Shuffle(Struct, frozen=True):
     """Make these faces the new face-down pile called `deck`. Told None."""
 
     deck: str
     faces: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Draw:
+class Draw(Struct, frozen=True):
     """Give the top cards of `deck`, one each, to seats or to FACE_UP. Told a list of cards."""
 
     deck: str
     to: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Show:
+class Show(Struct, frozen=True):
     """Every seat turns over the cards it holds from `deck`. Told None, once they are revealed."""
 
     deck: str
 
 
-@dataclass(frozen=True, slots=True)
-class Random:
+class Random(Struct, frozen=True):
     """One uniform number below each bound, for the `purpose` named. Told a sequence of them."""
 
     purpose: str
     bounds: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(Struct, frozen=True):
     """One seat's move. Told that move."""
 
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class Together:
+class Together(Struct, frozen=True):
     """These seats' moves, none seeing another's. Told a dict from seat to move."""
 
     seats: tuple[int, ...]

@@ -5,9 +5,10 @@ Its state is rebuilt by playing the history again, with a slot for each card tha
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from p2pcats.games.needs import FACE_UP, Draw, Shuffle, shuffle_of, slot
 from p2pcats.games.state import IllegalMove, Move, State
@@ -17,8 +18,7 @@ StateT = TypeVar("StateT", bound=State)
 Saved: TypeAlias = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class ReplayRules:
+class ReplayRules(Struct, frozen=True):
     """What one game adds. Each raises a lookup or value error for what does not fit."""
 
     #: (dealer, the next event, the one after it or {}) to the outcome of the state's need.

@@ -1,11 +1,11 @@
 """House rules: what each game's rules have in common, and checks that name the key at fault."""
 
-import difflib
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any, Self
+
+from msgspec import Struct
 
 from p2pcats.errors import Problem
 from p2pcats.text import clean, listed
@@ -17,8 +17,7 @@ class BadRules(Problem):
     """House rules that cannot be played."""
 
 
-@dataclass(frozen=True)
-class HouseRule:
+class HouseRule(Struct, frozen=True):
     """One thing about a game's rules that a person can change by typing."""
 
     #: One word, for `Rules.edited` and for a person to type.
@@ -101,6 +100,8 @@ def section(value: object, path: str, known: Collection[str]) -> dict[str, objec
     table = entries(value, path)
     for key in table:
         if key not in known:
+            import difflib  # not for the first screen
+
             close = difflib.get_close_matches(key, known, n=1)
             advice = f"did you mean {close[0]}?" if close else f"the keys are {listed([*known])}"
             raise BadRules(f"unknown key {_within(path, key)}; {advice}")

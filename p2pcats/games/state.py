@@ -50,6 +50,8 @@ class Dropped(Event, frozen=True):
 
 @dataclass(slots=True)
 class State(ABC):
+    """A position, with the rule that is waiting for the dealer's answer."""
+
     players: int
     seats: tuple[int, ...]  # those still playing; a seat keeps its number when others leave
     history: History[Event]

@@ -1,7 +1,8 @@
 """A game as a front end sees it, before `Session` adds what is particular to its own people."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from p2pcats.app.game.live import LiveGame
 from p2pcats.app.game.votes import STALLED_AFTER, Votes

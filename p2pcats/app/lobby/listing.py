@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from p2pcats.app.lobby.browser import ADVICE_AFTER, TableBrowser
 from p2pcats.app.options import Options

@@ -4,18 +4,16 @@ import contextlib
 import hashlib
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from p2pcats import paths
 from p2pcats.app.storage.files import Stored, exists, load, read_up_to, store
 from p2pcats.errors import Problem
 from p2pcats.games import GAMES
 from p2pcats.games.rules import BadRules, Rules
-from p2pcats.games.rulesfile import MAX_RULES_FILE, read_rules
 from p2pcats.text import without_joiners
 
 
@@ -38,8 +36,7 @@ class _Identity(Stored):
     seed: Annotated[bytes, Meta(min_length=32, max_length=32)]
 
 
-@dataclass(frozen=True)
-class DataFolder:
+class DataFolder(Struct, frozen=True):
     path: Path
 
     @classmethod
@@ -99,6 +96,8 @@ def load_rules(path: Path | None, game: str) -> Rules:
     """One game's rules from the file that `--rules` names, or else the standard ones."""
     if path is None:
         return GAMES[game].rules.read({})
+    from p2pcats.games.rulesfile import MAX_RULES_FILE, read_rules  # not for the first screen
+
     try:
         return read_rules(read_up_to(path, MAX_RULES_FILE))[game]
     except BadRules as problem:

@@ -1,11 +1,11 @@
 """The five cats that people play against. The first screen reads this, so it imports nothing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Opponent:
+class Opponent(Struct, frozen=True):
     level: int
     name: str
     #: One line of ASCII, seven characters wide.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from p2pcats.games.happy.box import DIE, NUMBERS
 from p2pcats.games.happy.moves import Dealt, Discarded, Play, Reshuffled, Revealed, Rolled
@@ -42,10 +41,10 @@ def _cards(view: HappyView, names: Sequence[str]) -> Iterator[str]:
             worth = Chance.average(Chance.of(Counter(balls[n] for n in pile)) for _, pile in cards)
             line = (
                 f"{name}: {counted(len(cards), 'card')}. "
-                f"Average number {fmean(n for n, _ in cards):.1f}: {height.in_words()}."
+                f"Average number {sum(n for n, _ in cards) / len(cards):.1f}: {height.in_words()}."
             )
             if worth.variance:
-                average = fmean(balls[n] for n, _ in cards)
+                average = sum(balls[n] for n, _ in cards) / len(cards)
                 line += f" Average balls {average:.1f}: {worth.in_words(1)}."
             yield line
     if shown:

@@ -40,6 +40,8 @@ def _blind(purpose: str, size: int, count: int) -> Random:
 
 @dataclass(slots=True)
 class HappyState(State):
+    """What each seat holds, the bag and the pile, and the round in progress."""
+
     rules: HappyRules
     order: tuple[int, ...]  # clockwise from the roller; empty until lots are drawn
     owed: tuple[int, ...]  # by seat, the hand sizes of a deal that is still to come

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from math import comb
-from statistics import fmean
 
 from p2pcats.games.luck import Chance, LuckSection, with_caveat
 from p2pcats.games.trophy.cards import COLOURS, DECK, HAND, NUMBERS, Card, score
@@ -21,7 +20,7 @@ def luck(view: TrophyView, names: Sequence[str]) -> list[LuckSection]:
     for seat, name in enumerate(names):
         if costs := [score(hands[seat]) for hands in rounds if hands[seat]]:
             expected = Chance.average([_one_hand()] * len(costs))
-            average = f"{fmean(costs):.1f} on average" if costs[1:] else costs[0]
+            average = f"{sum(costs) / len(costs):.1f} on average" if costs[1:] else costs[0]
             lines.append(
                 f"{name}: {counted(len(costs), 'hand')}, costing {average}: {expected.in_words()}."
             )

@@ -46,6 +46,8 @@ _UNKNOWN = -1
 
 @dataclass(slots=True)
 class TrophyState(State):
+    """The score sheet, and the round in progress."""
+
     rounds: int
     turn_limit: int
     sheet: tuple[tuple[int | None, ...], ...]  # points by finished round, then by seat

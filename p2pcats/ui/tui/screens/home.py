@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from p2pcats.app import Client, Session, TableInfo, Unfinished, requests
 from p2pcats.bots.builtin.opponents import OPPONENTS
@@ -33,8 +35,7 @@ _TALL_ROWS = 32
 _GALLERY_ROWS = 10
 
 
-@dataclass(frozen=True)
-class _ListEntry:
+class _ListEntry(Struct, frozen=True):
     #: Keeps the cursor on the same thing while tables come and go.
     id: object
     label: str

@@ -1,8 +1,9 @@
 """Keys. One list says what works now, what the screen shows, and what can be clicked."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Action, Canvas
@@ -11,8 +12,7 @@ from p2pcats.ui.tui.widgets.spans import width
 _CAPS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"}
 
 
-@dataclass(frozen=True)
-class KeyBinding:
+class KeyBinding(Struct, frozen=True):
     #: Between spaces, such as "escape q". The first is the one shown.
     names: str
     #: With no label, the key works but is not shown.
