@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: play test lint wheels
+.PHONY: play test lint lint-js wheels
 
 play: .venv/play
 	@$(BIN)/p2pcats $(ARGS)
@@ -22,6 +22,14 @@ lint: .venv/dev
 wheels: | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[wheels]'
 	$(BIN)/python -m scripts.check_wheels
+
+# This needs npm, as does the accessibility test, which otherwise skips.
+lint-js: node_modules
+	node_modules/.bin/biome ci --error-on-warnings
+
+node_modules: package.json
+	npm install --silent --no-audit --no-fund --no-package-lock
+	@touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from p2pcats.app import Client, GameReport, Session, requests
 from p2pcats.errors import Problem
 from p2pcats.text import typed_words
+from p2pcats.ui.phone import Phones
 from p2pcats.ui.plain.console import Console, InputWaiter, Left
 from p2pcats.ui.plain.home import PlainHome
-from p2pcats.ui.plain.part import Part
+from p2pcats.ui.plain.part import Part, split_command
+from p2pcats.ui.plain.phones import PlainPhones
 from p2pcats.ui.plain.table import PlainTable
 from p2pcats.ui.plain.waiting_room import PlainRoom
 
@@ -27,6 +29,8 @@ class PlainMode:
         self._console = console
         self._report = report
         self._input = InputWaiter(console)
+        self._phones = Phones(client, session, self._input.alert)
+        self._phone_commands = PlainPhones(self._phones, session, console)
         self._part: Part | None = None
         self._status = ""
         self._lines = 0
@@ -39,11 +43,12 @@ class PlainMode:
                     await self._ask_name()
                 if first:
                     await self._session.perform(first)
-                try:
-                    await self._follow(from_lobby=first is None)
-                except Left:
-                    await self._session.perform(requests.Leave())
-                    raise
+                async with self._phones.running():
+                    try:
+                        await self._follow(from_lobby=first is None)
+                    except Left:
+                        await self._session.perform(requests.Leave())
+                        raise
         except Left:
             if not self._client.reports:
                 self._console.say("Goodbye.")
@@ -71,6 +76,7 @@ class PlainMode:
             part = await self._current_part(from_lobby)
             self._print_log()
             asking = part.show()
+            self._phone_commands.show()
             if (game := session.snapshot.game) and game.report and not session.backlog:
                 self._report(game.report)
                 if game.report.trouble and not self._client.options.script:
@@ -83,8 +89,9 @@ class PlainMode:
             # A line that was typed for one part must not act in another.
             if line is not None and part is await self._current_part(from_lobby):
                 part.show()
+                verb, rest = split_command(line)
                 try:
-                    await part.obey(line)
+                    await (self._phone_commands.obey(rest) if verb == "phones" else part.obey(line))
                 except Problem as problem:
                     self._console.say(str(problem))
 

@@ -24,6 +24,7 @@ _HELP = {
     "fair": "what has been proved so far, and how the luck has fallen",
     "say": "chat, as in 'say good move'",
     "bot": "let a bot play for you; 'back' takes your seat back",
+    "phones": "invite the owner of a flat phone again, or give their seat to a bot",
     "drop": "vote to go on without whoever holds up the game; 'wait' takes that back",
     "allow": "let in someone who asks to watch; 'refuse' turns them away",
     "quit": "leave; `p2pcats resume` brings you back",

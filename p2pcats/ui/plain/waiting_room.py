@@ -18,6 +18,7 @@ _HELP = {
     "rules": "list the house rules",
     "review": "your costliest moves in the last game",
     "person NAME": "seat one more person at this laptop",
+    "phones": "invite guests who have only a phone",
     "remove SEAT": "take a player out",
     "sit": "stop watching, and take a seat",
     "quit": "leave the table",

@@ -60,6 +60,10 @@ class Look:
         self._joins_emoji = False
         self._samples: list[str] = []
 
+    @property
+    def ascii_only(self) -> bool:
+        return self._ascii
+
     def measure(self) -> None:
         """Ask how wide the terminal draws some samples. It may answer late, or never."""
         # prompt-toolkit never asks on Windows, but a console that takes escape sequences answers.

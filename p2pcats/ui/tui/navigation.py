@@ -63,14 +63,17 @@ class Navigator:
             if session.snapshot.phase != "looking":
                 await session.perform(requests.Leave())
             return
+        from p2pcats.ui.phone import Phones
         from p2pcats.ui.tui.screens.table import TableScreen
         from p2pcats.ui.tui.screens.waiting_room import WaitingRoomScreen
 
-        while session.snapshot.phase != "looking":
-            screen = TableScreen if session.snapshot.game else WaitingRoomScreen
-            if leave := await self._terminal.show(screen(self._client, session)):
-                await self._perform("Leaving the table…", leave)
-                return
+        phones = Phones(self._client, session, self._terminal.redraw)
+        async with phones.running():
+            while session.snapshot.phase != "looking":
+                screen = TableScreen if session.snapshot.game else WaitingRoomScreen
+                if leave := await self._terminal.show(screen(self._client, session, phones)):
+                    await self._perform("Leaving the table…", leave)
+                    return
         if session.snapshot.problem:
             raise Problem(session.snapshot.problem)
 

@@ -56,11 +56,11 @@ class Terminal:
         self._on_show: tuple[Screen[Any] | None, Canvas] = None, Canvas(0, 0)
         self._ending: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         output = create_output()
-        self._look = Look(look, output)
+        self.look = Look(look, output)
         bindings = KeyBindings()
         bindings.add(Keys.SIGINT)(lambda _: self._interrupt())
         self._app: Application[None] = Application(
-            Layout(_CanvasControl(self._paint, self._look)),
+            Layout(_CanvasControl(self._paint, self.look)),
             input=DecodedInput(self._take),
             output=output,
             key_bindings=bindings,
@@ -127,14 +127,14 @@ class Terminal:
         if app.render_counter == 1:
             if app.output.responds_to_cpr:
                 app.output.write_raw(_NUMERIC_KEYPAD)
-            self._look.measure()
+            self.look.measure()
 
     # Input.
 
     def _take(self, event: Event) -> list[KeyPress]:
         match event:
             case CursorReport(x):
-                self._look.measured(x)
+                self.look.measured(x)
                 self.redraw()
             case Key("c-c"):
                 self._interrupt()

@@ -1,10 +1,12 @@
-"""What the waiting room and a game's screen share: following the client, and chat."""
+"""What the waiting room and a game's screen share: following the client, chat and phones."""
 
 import asyncio
 from abc import abstractmethod
 
 from p2pcats.app import Client, Session, requests
 from p2pcats.text import MAX_CHAT
+from p2pcats.ui.phone import Phones
+from p2pcats.ui.tui.screens.invitation import InvitationScreen
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.dialogs import InputDialog
 from p2pcats.ui.tui.widgets.keys import KeyBinding, draw_keys
@@ -14,10 +16,11 @@ from p2pcats.ui.tui.widgets.screen import Screen
 class AtTable(Screen[requests.Leave | None]):
     """The answer is how the player wants to leave, or None when another screen is due."""
 
-    def __init__(self, client: Client, session: Session) -> None:
+    def __init__(self, client: Client, session: Session, phones: Phones) -> None:
         super().__init__()
         self.client = client
         self.session = session
+        self.phones = phones
 
     @abstractmethod
     def changed(self) -> None:
@@ -30,8 +33,10 @@ class AtTable(Screen[requests.Leave | None]):
 
     def talk_key(self, *, networked: bool) -> KeyBinding:
         """It is on show only if there is another screen to read the chat on."""
-        phones = any(person.token for person in self.session.snapshot.people)
-        return KeyBinding("t", "talk" * (networked or phones), self._talk)
+        return KeyBinding("t", "talk" * bool(networked or self.phones.people), self._talk)
+
+    async def show_phones(self) -> None:
+        await self.terminal.show(InvitationScreen(self.phones, self.session))
 
     async def _talk(self) -> None:
         if text := await self.terminal.show(_ChatLine()):

@@ -7,6 +7,7 @@ from typing import Any
 from p2pcats.app import Client, GameReport, GameSnapshot, Moment, Session, requests
 from p2pcats.games import IllegalMove, Move
 from p2pcats.ui import wording
+from p2pcats.ui.phone import Phones
 from p2pcats.ui.tui.boards import Board
 from p2pcats.ui.tui.boards.cards import card_size
 from p2pcats.ui.tui.screens import leaving, pages, peers
@@ -29,8 +30,8 @@ from p2pcats.ui.tui.widgets.spans import Text
 class TableScreen(AtTable):
     """Shows the game in the session's snapshot, until there is none or it is another."""
 
-    def __init__(self, client: Client, session: Session) -> None:
-        super().__init__(client, session)
+    def __init__(self, client: Client, session: Session, phones: Phones) -> None:
+        super().__init__(client, session, phones)
         game = session.snapshot.game
         assert game
         self._pacer = Pacer(session, game, self.changed, self._tell)
@@ -127,6 +128,8 @@ class TableScreen(AtTable):
                 keys.append(KeyBinding("m", "hide hand", self._hide_hand))
             guide = partial(self.session.send, requests.SetGuide(not game.guided))
             keys.append(KeyBinding("g", "no guide" * game.guided, guide))
+        if self.phones.people:
+            keys.append(KeyBinding("i", "phones", self.show_phones))
         return [*keys, KeyBinding("q", "leave", self._leave)]
 
     def do(self, action: Action) -> None:

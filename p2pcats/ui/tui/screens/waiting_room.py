@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from p2pcats.app import Client, Member, RoomSnapshot, Session, requests
 from p2pcats.text import MAX_NAME
+from p2pcats.ui.phone import Phones
 from p2pcats.ui.tui.screens import menus, pages
 from p2pcats.ui.tui.screens.at_table import AtTable
 from p2pcats.ui.tui.screens.house_rules import RulesEditor
@@ -20,12 +21,17 @@ T = TypeVar("T")
 
 
 class WaitingRoomScreen(AtTable):
-    def __init__(self, client: Client, session: Session) -> None:
-        super().__init__(client, session)
+    def __init__(self, client: Client, session: Session, phones: Phones) -> None:
+        super().__init__(client, session, phones)
         #: The id of the member under the cursor. There is no cursor until an arrow is pressed.
         self._at: bytes | None = None
         self._busy = ""
         self._changes: tuple[str, ...] = ()
+
+    async def live(self) -> None:
+        if self.session.snapshot.phones_expected:
+            self.do(self.show_phones)
+        await super().live()
 
     def changed(self) -> None:
         snapshot = self.session.snapshot
@@ -101,6 +107,7 @@ class WaitingRoomScreen(AtTable):
                     KeyBinding("a", "add a person", partial(self._add_person, room)),
                 ]
             keys += [
+                KeyBinding("i", "phones", self.show_phones),
                 *self._setting_keys(room).values(),
                 self.talk_key(networked=room.networked),
                 KeyBinding("?", "rules", partial(self._show_rules, room)),

@@ -1,0 +1,73 @@
+"""All that a phone can send. None of it names a seat: the token alone says who is asking."""
+
+from enum import IntEnum
+from typing import TypeAlias
+
+from msgspec import Struct
+
+#: The longest message or request body, in bytes. A line of chat fits, whatever its script.
+MAX_BYTES = 2048
+
+
+class AskInvitation(Struct, forbid_unknown_fields=True):
+    link: str | None = None
+    code: str = ""
+
+
+class AskSeat(Struct, forbid_unknown_fields=True):
+    link: str
+    name: str
+
+
+class _Tagged(Struct, forbid_unknown_fields=True, tag=str.lower):
+    pass
+
+
+class Hello(_Tagged):
+    token: str
+
+
+class Ping(_Tagged):
+    pass
+
+
+class Move(_Tagged):
+    turn: str
+    move: str
+
+
+class Chat(_Tagged):
+    text: str
+
+
+class Hint(_Tagged):
+    pass
+
+
+class Luck(_Tagged):
+    pass
+
+
+class Bot(_Tagged):
+    wanted: bool
+
+
+class Back(_Tagged):
+    """I have seen the result."""
+
+
+class Stand(_Tagged):
+    """I give up my seat in the waiting room."""
+
+
+SeatMessage: TypeAlias = Ping | Move | Chat | Hint | Luck | Bot | Back | Stand
+
+
+class CloseCode(IntEnum):
+    """Why a socket was closed. From 4000 up, the page does not try again."""
+
+    TRY_AGAIN = 1001
+    BAD_MESSAGE = 1008
+    NO_SEAT = 4001
+    OPEN_ELSEWHERE = 4002
+    TABLE_CLOSED = 4003
