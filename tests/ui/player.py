@@ -39,9 +39,11 @@ _RESET = b"\x1b[0m"
 
 
 class Player:
-    """`command` replaces `python -m p2pcats`. Whatever uses the network stays on loopback."""
+    """`command` replaces `python -m p2pcats`. Only on a private LAN may `interface` be given."""
 
-    def __init__(self, home, *arguments, size=(80, 24), env=(), command=None):
+    def __init__(
+        self, home, *arguments, size=(80, 24), env=(), command=None, interface="127.0.0.1"
+    ):
         self.home = home
         self.screen = pyte.Screen(*size)
         self.output = bytearray()
@@ -53,7 +55,7 @@ class Player:
         self._set_size(*size)
         self._modes_before = self.modes()
         if arguments[:1] not in [("replay",), ("history",)]:
-            arguments = (*arguments, "--interface", "127.0.0.1")
+            arguments = (*arguments, "--interface", interface)
         inherited = {k: v for k, v in os.environ.items() if not re.match("NO_COLOR|PROMPT_", k)}
         settings = {"P2PCATS_HOME": str(home), "TERM": "xterm-256color", "PYTHONUTF8": "1"}
         self.process = subprocess.Popen(

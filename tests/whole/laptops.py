@@ -59,7 +59,7 @@ class Laptop:
 
     def start(self, *arguments, bot="greedy"):
         command = [*P2PCATS, *map(str, arguments), "--json"]
-        if "--name" not in command and arguments[0] != "resume":
+        if not {"--name", "--phones", "resume"} & set(command):
             command += ["--name", self.name]
         if bot:
             command += ["--as", bot, "--move-time", "200"]
