@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 MAX_NAME = 20
 MAX_CHAT = 200
@@ -57,6 +58,7 @@ def without_joiners(name: str) -> str:
     return clean("".join(char for char in name if char not in _JOINERS + _TAGS))
 
 
+@lru_cache(maxsize=256)
 def look_alike_key(name: str) -> str:
     """Equal for names that cannot be told apart. For comparing only: never show or store it.
 

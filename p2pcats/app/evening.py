@@ -121,30 +121,28 @@ class Evening:
         if sender not in presence:
             return False
         before = presence.attendance(sender)
-        presence.hear(sender, packet)
+        news = presence.hear(sender, packet)
         match packet:
             case Sync() | Heartbeat():
                 if game:
                     game.hear(sender, packet, size)
-                return self.phase == "result"
+                return False
             case Scoped(table, inner):
                 for each in self._games():
                     if each.terms.id == table:
                         each.hear(sender, inner, size)
-                return self.phase == "result"
+                return False
             case Chat() | RoomChat():
                 self.chat.hear(sender, packet)
             case Results() if sender in self._trusted_with_results():
                 self.tonight.merge(packet)
-            case Attendance() if packet == before and self.room is None:
-                return False
             case Attendance():
                 self._hear_attendance(sender, packet, before)
             case Start() if game and self.room is None:
                 self._follow_to_next_game(sender, packet, game)
             case _ if self.room:
                 self.room.hear(sender, packet)
-        return True
+        return news
 
     def _hear_attendance(
         self, sender: bytes, attendance: Attendance, before: Attendance | None

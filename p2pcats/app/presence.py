@@ -6,7 +6,7 @@ A laptop that falls silent stays admitted, so one that slept finds its way back 
 import logging
 import math
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from p2pcats.app.clock import Clock
@@ -31,6 +31,7 @@ class _Laptop:
     relayed: float
     first_packet: float = math.inf
     attendance: Attendance | None = None
+    latest: dict[type, Packet] = field(default_factory=dict)
     was_away: bool = False
 
 
@@ -76,12 +77,15 @@ class Presence:
         if self.transport and self.silence(link) < 2 * GONE_AFTER:
             self.transport.send(link, packet)
 
-    def hear(self, link: bytes, packet: Packet) -> None:
+    def hear(self, link: bytes, packet: Packet) -> bool:
+        """Say whether it differs from that laptop's last of its kind. Most are only repeated."""
         laptop = self._laptops[link]
         laptop.heard = self._clock.now()
         laptop.first_packet = min(laptop.first_packet, laptop.heard)
         if isinstance(packet, Attendance):
             laptop.attendance = packet
+        before, laptop.latest[type(packet)] = laptop.latest.get(type(packet)), packet
+        return packet != before
 
     def hear_of(self, link: bytes, seconds_ago: float) -> None:
         if laptop := self._laptops.get(link):

@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Self
 
 from p2pcats.app.packets import PlayerState, Room, Seating, SeatState
@@ -79,7 +80,7 @@ class RoomPlan:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return shown_names(self.players)
+        return _names(self.players)
 
     @property
     def starting_seat(self) -> int | None:
@@ -144,6 +145,11 @@ def changes(before: RoomPlan, after: RoomPlan) -> list[str]:
 
 def rules_change(plan: RoomPlan) -> str:
     return f"The house rules are now: {'; '.join(plan.house_rules) or 'none'}."
+
+
+@lru_cache(maxsize=8)
+def _names(players: tuple[Player, ...]) -> tuple[str, ...]:
+    return shown_names(players)
 
 
 def _starter(plan: RoomPlan) -> bytes | None:

@@ -134,12 +134,13 @@ class LocalPlayers:
 
 
 def table_words(players: Iterable[Player]) -> str:
-    # Four words are few, so someone between two players could search for keys that give both the
-    # same. The links are new each time, so it cannot start early, and scrypt makes each try slow.
-    return _stretched(digest("table words", *sorted(p.key + p.link for p in players)))
+    return _words(tuple(sorted(player.key + player.link for player in players)))
 
 
 @lru_cache(maxsize=4)
-def _stretched(seed: bytes) -> str:
+def _words(keys: tuple[bytes, ...]) -> str:
+    # Four words are few, so someone between two players could search for keys that give both the
+    # same. The links are new each time, so it cannot start early, and scrypt makes each try slow.
+    seed = digest("table words", *keys)
     slow = hashlib.scrypt(seed, salt=b"p2pcats", n=2**12, r=8, p=1, dklen=TABLE_WORDS)
     return spoken(slow, TABLE_WORDS).replace("-", " ")
