@@ -21,6 +21,8 @@ _INVISIBLE = re.compile(
     f"[{_JOINERS}\u034f\u17b4\u17b5\u180b-\u180f\u2065\ufe00-\ufe0f\ufff0-\ufff8"
     "\U000e0000-\U000e0fff\U0001f3fb-\U0001f3ff]"
 )
+#: Terminals disagree about the width of a flag, so screens draw its country's two letters.
+FLAG_LETTERS = {0x1F1E6 + number: ord("A") + number for number in range(26)}
 _BLANK = re.compile("[\u115f\u1160\u2800\u3164\uffa0]")
 
 # Letters of other scripts, mostly Cyrillic and Greek, that are drawn like a Latin letter in either
@@ -66,7 +68,8 @@ def look_alike_key(name: str) -> str:
     Accents count, and ASCII names are equal only if they differ in nothing but case and spacing.
     """
     visible = _BLANK.sub(" ", _INVISIBLE.sub("", clean(name)))
-    letters = unicodedata.normalize("NFD", visible).translate(_BEFORE_FOLDING)
+    drawn = "".join(c for c in visible.translate(FLAG_LETTERS) if unicodedata.category(c) != "Me")
+    letters = unicodedata.normalize("NFD", drawn).translate(_BEFORE_FOLDING)
     folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", letters).casefold())
     return " ".join(folded.translate(_AFTER_FOLDING).split())
 

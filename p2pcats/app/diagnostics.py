@@ -4,6 +4,7 @@ import contextlib
 import logging
 from collections.abc import Iterator
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
 from p2pcats.app.storage.folder import DataFolder
 
@@ -16,13 +17,17 @@ class _LogFile(RotatingFileHandler):
         """A full disk is reported by whatever needs the disk, and not over the screen."""
 
 
+def log_path(home: DataFolder) -> Path:
+    return home.logs / "p2pcats.log"
+
+
 @contextlib.contextmanager
 def logging_to_file(home: DataFolder) -> Iterator[None]:
     logger = logging.getLogger("p2pcats")
     handler: logging.Handler = logging.NullHandler()
     with contextlib.suppress(OSError):
         home.logs.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handler = _LogFile(home.logs / "p2pcats.log", "a", MAX_LOG, 1, "utf-8", delay=True)
+        handler = _LogFile(log_path(home), "a", MAX_LOG, 1, "utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(process)d %(name)s: %(message)s"))
     logger.setLevel(logging.INFO)
     logger.propagate = False

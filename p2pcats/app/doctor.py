@@ -7,6 +7,7 @@ import asyncio
 import socket
 from dataclasses import dataclass
 
+from p2pcats.app.diagnostics import log_path
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.net.addresses import DISCOVERY_PORTS, ENDPOINT_PORTS, Address, Interface, is_loopback
 from p2pcats.net.advice import faults, likely_causes, ports_used
@@ -81,7 +82,7 @@ class _Examination:
                 healthy=not found,
                 advice=[*found, *self._if_nobody_is_heard()],
                 ports=ports_used(),
-                log=str(DataFolder.default().logs / "p2pcats.log"),
+                log=str(log_path(DataFolder.default())),
             )
         finally:
             network.close()

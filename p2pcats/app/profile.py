@@ -81,6 +81,9 @@ class Profile:
             raise Problem(f"The levels are {LEVELS[0]} to {LEVELS[-1]}.")
         self._change(level=level)
 
+    def set_look(self, look: str) -> None:
+        self._change(look=look)
+
     def set_taught(self, game: Game) -> None:
         if not self.is_taught(game):
             self._change(taught=[*self._settings.taught, game.name], level=self.level)

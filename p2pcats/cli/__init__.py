@@ -90,9 +90,9 @@ def main(
 
 
 def _remember_look(look: str) -> None:
-    from p2pcats.app import DataFolder
+    from p2pcats.app import DataFolder, Profile
 
-    home = DataFolder.default()
-    settings = home.settings()
-    settings.look = look
-    home.save_settings(settings)
+    profile = Profile(DataFolder.default())
+    profile.set_look(look)
+    if profile.trouble:
+        raise Problem(profile.trouble)

@@ -1,4 +1,4 @@
-"""Stations on loopback, where other tests may be broadcasting too."""
+"""Endpoints on loopback, where other tests may be broadcasting too."""
 
 import asyncio
 import contextlib
@@ -42,7 +42,7 @@ async def until(condition):
 
 
 class Player(Endpoint):
-    """An open station that remembers what it hears, and answers knocks with `decision`."""
+    """An open endpoint that remembers what it hears, and answers knocks with `decision`."""
 
     def __init__(self, secret=None, **options):
         self.secret = secret or os.urandom(32)

@@ -35,10 +35,10 @@ class Table:
         self.key = crypto_scalarmult_base(self.secret)
         self.asked = []
         self.decision = True
-        self.door = AdmissionServer(
+        self.server = AdmissionServer(
             self.secret, self.key, lambda *k: self.asked.append(k) or self.decision
         )
-        self.door.code = code
+        self.server.code = code
 
     def visit(self, code=None):
         secret = os.urandom(32)
@@ -49,7 +49,7 @@ class Table:
 
     def step(self, visit, ip=IP):
         self.clock.now += 0.25
-        reply = parse(bytes(self.door.answer(parse(bytes(visit.knock)), ip)))
+        reply = parse(bytes(self.server.answer(parse(bytes(visit.knock)), ip)))
         assert visit.owns(reply)
         return visit.hear(reply)
 
@@ -85,7 +85,7 @@ def test_a_knocker_with_a_code_does_not_enter_a_table_without_one(public):
 
 @pytest.mark.parametrize("steps", [0, 1])
 @pytest.mark.parametrize("proof", [b"", bytes(32), None])
-def test_a_station_must_prove_the_code_too(private, steps, proof):
+def test_an_endpoint_must_prove_the_code_too(private, steps, proof):
     visit = private.visit(CODE)
     for _ in range(steps):
         private.step(visit)
@@ -94,11 +94,11 @@ def test_a_station_must_prove_the_code_too(private, steps, proof):
         visit.hear(Reply(visit.knock.nonce, Verdict.ENTER, reflected if proof is None else proof))
 
 
-def test_a_false_station_gets_one_guess(private):
+def test_a_false_table_gets_one_guess(private):
     visit = private.visit(CODE)
     private.step(visit)
     first = visit.knock
-    visit.hear(private.door.answer(private.visit(CODE).knock, IP))
+    visit.hear(private.server.answer(private.visit(CODE).knock, IP))
     assert visit.knock == first
 
 
@@ -107,17 +107,17 @@ def test_a_go_between_cannot_pass_the_code_on_under_its_own_key(private):
     victim, seal = middle.visit(CODE), Seal(middle.secret, private.key)
 
     def relay():
-        return private.door.answer(seal.tagged(replace(victim.knock, key=middle.key)), IP)
+        return private.server.answer(seal.tagged(replace(victim.knock, key=middle.key)), IP)
 
     victim.hear(relay())
     assert relay().verdict is Verdict.WRONG_CODE
 
 
-def test_a_bystander_can_neither_knock_for_a_key_nor_answer_for_the_station(public):
+def test_a_bystander_can_neither_knock_for_a_key_nor_answer_for_the_table(public):
     visit = public.visit()
-    assert public.door.answer(replace(visit.knock, greeting=b"Cy"), IP) is None
-    assert public.door.answer(replace(visit.knock, key=bytes(32)), IP) is None
-    reply = public.door.answer(visit.knock, IP)
+    assert public.server.answer(replace(visit.knock, greeting=b"Cy"), IP) is None
+    assert public.server.answer(replace(visit.knock, key=bytes(32)), IP) is None
+    reply = public.server.answer(visit.knock, IP)
     assert not visit.owns(replace(reply, verdict=Verdict.REFUSED))
 
 
@@ -142,7 +142,7 @@ def test_the_total_of_guesses_holds_even_for_exchanges_already_begun(private, mo
             private.enter("wrong", ip)
     with pytest.raises(Refused, match="at this table"):
         private.step(early)
-    private.door.code = "fresh"
+    private.server.code = "fresh"
     assert private.enter("fresh")
 
 
@@ -157,7 +157,7 @@ def test_waiting_for_a_person_outlasts_the_life_of_an_attempt(private):
 
 def test_exchanges_are_rationed_and_abandoned_ones_expire(private):
     def verdict(ip):
-        return private.door.answer(private.visit(CODE).knock, ip).verdict
+        return private.server.answer(private.visit(CODE).knock, ip).verdict
 
     assert [verdict(IP) for _ in range(5)] == [Verdict.SHARE] * 4 + [Verdict.WAIT]
     assert verdict("10.0.0.2") is Verdict.WAIT
@@ -171,8 +171,8 @@ def test_exchanges_are_rationed_and_abandoned_ones_expire(private):
 def test_hostile_spake2_bytes_only_cause_a_refusal(private, share):
     visit = private.visit(CODE)
     seal, knock = private.seal(visit), replace(visit.knock, share=share)
-    private.door.answer(seal.tagged(knock), IP)
-    reply = private.door.answer(seal.tagged(replace(knock, proof=bytes(32))), IP)
+    private.server.answer(seal.tagged(knock), IP)
+    reply = private.server.answer(seal.tagged(replace(knock, proof=bytes(32))), IP)
     assert (reply.verdict, reply.proof) == (Verdict.WRONG_CODE, b"")
     with pytest.raises(Refused):
         visit.hear(Reply(knock.nonce, Verdict.SHARE, detail=share))
@@ -181,7 +181,7 @@ def test_hostile_spake2_bytes_only_cause_a_refusal(private, share):
 def test_a_reason_is_cleaned_and_too_small_to_amplify(public):
     public.decision = "猫" * 1000
     visit = public.visit()
-    assert len(bytes(public.door.answer(visit.knock, IP))) < 3 * MIN_REQUEST
+    assert len(bytes(public.server.answer(visit.knock, IP))) < 3 * MIN_REQUEST
     with pytest.raises(Refused) as refusal:
         visit.hear(Reply(visit.knock.nonce, Verdict.REFUSED, detail=b"\x1bno\xff\nway\x07"))
     assert str(refusal.value) == "no way"

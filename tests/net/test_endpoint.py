@@ -289,7 +289,7 @@ async def test_one_silent_address_is_not_blamed_on_macos(monkeypatch, error, cau
 
 
 @on_a_loop
-async def test_a_station_with_another_key_gives_no_answer(monkeypatch):
+async def test_an_endpoint_with_another_key_gives_no_answer(monkeypatch):
     monkeypatch.setattr(endpoint, "KNOCK_PATIENCE", 0.3)
     ann, bo = Player(), Player()
     with pytest.raises(NoAnswer, match=f"{ann.port} does not answer"):
@@ -309,5 +309,5 @@ gc.collect()
 """
 
 
-def test_a_station_that_is_never_closed_hangs_neither_the_collector_nor_the_exit():
+def test_an_endpoint_that_is_never_closed_hangs_neither_the_collector_nor_the_exit():
     assert subprocess.run([sys.executable, "-c", FORGETFUL], timeout=60).returncode == 0

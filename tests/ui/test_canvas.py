@@ -2,10 +2,12 @@
 
 import unicodedata
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from prompt_toolkit.utils import get_cwidth
 
+from p2pcats.text import clean, look_alike_key
 from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.spans import cells, shortened, width, wrapped
 
@@ -25,6 +27,14 @@ def test_a_row_stays_as_wide_as_the_canvas_and_holds_no_control(writes):
     assert all(get_cwidth(row[x - 1]) == 2 for x, char in enumerate(row) if not char)
     drawn = set("".join(row)) - set("\u200c\u200d")
     assert not {unicodedata.category(char) for char in drawn} & {"Cc", "Cf"}
+
+
+@pytest.mark.parametrize("mark", ["\u20dd", "\ufe0f", "\U0001f3fd", "\u200b", "\U0001f1eb"])
+def test_names_that_are_drawn_alike_count_as_alike(mark):
+    name = clean(f"Zoë{mark}")
+    drawn = "".join(cells(name))
+    assert drawn in ("Zoë", "ZoëF")
+    assert look_alike_key(name) == look_alike_key(drawn)
 
 
 @settings(deadline=None, database=None)

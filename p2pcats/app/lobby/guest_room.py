@@ -14,6 +14,7 @@ from p2pcats.app.presence import AWAY_AFTER, GONE_AFTER
 from p2pcats.errors import Problem
 from p2pcats.fair import digest
 from p2pcats.games import GAMES
+from p2pcats.net.link import CONNECT_PATIENCE
 from p2pcats.table.terms import Terms
 from p2pcats.text import clean, listed
 
@@ -76,7 +77,7 @@ class GuestRoom:
 
     @property
     def warning(self) -> str | None:
-        if self._silence() > AWAY_AFTER + 1:
+        if self._silence() > (AWAY_AFTER + 1 if self.plan else CONNECT_PATIENCE):
             return f"{self.opener}'s laptop does not answer."
         return None
 

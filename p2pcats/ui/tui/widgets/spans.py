@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 from prompt_toolkit.utils import get_cwidth
 
+from p2pcats.text import FLAG_LETTERS
+
 #: A style, and words that are never read as markup.
 Span: TypeAlias = tuple[str, str]
 Text: TypeAlias = str | Sequence[Span]
@@ -15,8 +17,6 @@ JOINER, _NON_JOINER = "\u200d", "\u200c"
 _NEVER_DRAWN = frozenset({"Cc", "Cf", "Cs", "Co", "Me", "Zl", "Zp"})
 # Terminals disagree about the width of what these modify: emoji variants and skin tones.
 _MODIFIERS = frozenset(map(chr, [*range(0xFE00, 0xFE10), *range(0x1F3FB, 0x1F400)]))
-# They disagree about flags too, so a flag is drawn as its country's two letters.
-_FLAG_LETTERS = {0x1F1E6 + number: ord("A") + number for number in range(26)}
 _MOST_IN_A_CELL = 4
 
 
@@ -24,7 +24,7 @@ _MOST_IN_A_CELL = 4
 def cells(words: str) -> tuple[str, ...]:
     """What goes in each cell. The second cell of a wide character is empty."""
     row: list[str] = []
-    for char in words.translate(_FLAG_LETTERS):
+    for char in words.translate(FLAG_LETTERS):
         joins = char in (JOINER, _NON_JOINER) and not "".join(row[-2:])[-1:].isascii()
         if char in _MODIFIERS or (unicodedata.category(char) in _NEVER_DRAWN and not joins):
             continue
