@@ -59,16 +59,15 @@ def view_to_text(view: "View[Any]") -> str:
     return "\n".join(lines)
 
 
-def secrets_of(view: "View[Any]", public: "View[Any]") -> dict[str, Any]:
-    """By attribute, what a seat knows and a spectator does not."""
-    names = (n for n in _attributes(type(view)) if n not in ("legal_moves", "unseen", "history"))
-    values = {name: getattr(view, name) for name in names}
-    return {name: value for name, value in values.items() if value != getattr(public, name)}
+def secrets_of(view: "View[Any]") -> dict[str, Any]:
+    """By attribute, what only this seat knows."""
+    values = {name: getattr(view, name) for name in (*view._secrets, "picked")}
+    return {name: value for name, value in values.items() if value not in (None, ())}
 
 
-def secrets_to_text(view: "View[Any]", public: "View[Any]") -> str:
-    secrets = secrets_of(view, public).items()
-    return "; ".join(f"{name} {_words(value)}" for name, value in secrets) or "nothing"
+def secrets_to_text(view: "View[Any]") -> str:
+    secrets = secrets_of(view).items()
+    return "; ".join(f"{name} {_words(value)}" for name, value in secrets) or "no cards"
 
 
 def _words(value: Any) -> str:

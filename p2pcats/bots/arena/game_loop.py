@@ -20,7 +20,8 @@ class SeatedBot(Protocol):
 
     def start(self) -> TimedAnswer: ...
 
-    def choose(self, view: View[Any]) -> TimedAnswer: ...
+    def choose(self, view: View[Any], choices: int) -> TimedAnswer:
+        """`choices` is the number of legal moves. An index must be below it."""
 
     def finish(self, view: View[Any]) -> TimedAnswer: ...
 
@@ -63,8 +64,8 @@ def play_fixture(plan: Plan, fixture: Fixture, bots: Sequence[SeatedBot]) -> Gam
     for seat, bot in enumerate(bots):
         note(seat, None, bot.start()[0])
     while not match.over:
-        seat = match.turn
-        answer, seconds = bots[seat].choose(match.view(seat))
+        seat, legal = match.turn, match.legal_moves
+        answer, seconds = bots[seat].choose(match.view(seat), len(legal))
         if seconds is not None:
             timings[seat].add(1, seconds, seconds)
         if answer.index is None:
@@ -72,7 +73,7 @@ def play_fixture(plan: Plan, fixture: Fixture, bots: Sequence[SeatedBot]) -> Gam
             note(seat, len(moves) + 1, answer)
             move = greedy_move(match.view(seat))
         else:
-            move = match.legal_moves[answer.index]
+            move = legal[answer.index]
         moves.append(str(move))
         match.push(move)
     for seat, bot in enumerate(bots):

@@ -56,7 +56,7 @@ class _LocalBot:
     def start(self) -> TimedAnswer:
         return self._call(client.LOAD_TIME, self._driver.start)
 
-    def choose(self, view: View[Any]) -> TimedAnswer:
+    def choose(self, view: View[Any], choices: int) -> TimedAnswer:
         return self._call(self._limit, self._driver.choose, view)
 
     def finish(self, view: View[Any]) -> TimedAnswer:

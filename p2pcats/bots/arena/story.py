@@ -63,7 +63,7 @@ class Story:
     def hands(self, position: Position) -> list[str]:
         """By seat, what it alone knows."""
         return [
-            f"{name}: {secrets_to_text(position.views[seat], position.views[None])}"
+            f"{name}: {secrets_to_text(position.views[seat])}"
             for seat, name in enumerate(self.names)
         ]
 

@@ -45,9 +45,7 @@ class BotServer:
         faulthandler.enable()
 
     def serve(self) -> None:
-        decoder = RequestDecoder()
-        while self._requests.peek(1):
-            request, arguments = decoder.read(self._requests)
+        for request, arguments in iter(RequestDecoder(self._requests).read, None):
             try:
                 reply = request(self, *arguments)
             except Problem as problem:

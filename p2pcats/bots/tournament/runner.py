@@ -96,10 +96,9 @@ class _SeatedEntry:
         arguments = self._config, self._seed, self._move_time
         return self._ask(client.LOAD_TIME, BotServer.seat, *arguments)
 
-    def choose(self, view: View[Any]) -> TimedAnswer:
+    def choose(self, view: View[Any], choices: int) -> TimedAnswer:
         answer, seconds = self._ask(self._move_time, BotServer.choose, view)
-        # Asked only now, so that the list is not pickled with the view.
-        if not self._forfeited and answer.index not in range(len(view.legal_moves)):
+        if not self._forfeited and answer.index not in range(choices):
             answer = self._forfeit(Fault("answered with no legal move"))
         return answer, seconds
 

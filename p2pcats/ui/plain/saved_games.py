@@ -37,7 +37,7 @@ def story_as_json(story: Story, seat: int | None) -> str:
             "events": msgspec.to_builtins(at.events, enc_hook=str),
             "hand": None if seat is None else to_builtins(at.views[seat].hand),
             "hands": [to_builtins(at.views[each].hand) for each in seats],
-            "secrets": [to_builtins(secrets_of(at.views[each], at.views[None])) for each in seats],
+            "secrets": [to_builtins(secrets_of(at.views[each])) for each in seats],
             "turn": at.seat,
             "move": to_builtins(at.move),
         }

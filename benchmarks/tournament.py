@@ -1,0 +1,81 @@
+"""A tournament's CPU time against the arena's, and its memory: `python benchmarks/tournament.py`.
+
+Runs the real commands on Linux or macOS. The times and high-water marks are the system's own,
+and include every bot's process and all starting up.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from typing import NamedTuple
+
+ALLOWED_RATIO = 5.0
+ALLOWED_GROWTH = 1.1
+MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
+# Processes are reaped from threads, so this waits for those before asking about them.
+MEASURED = """
+import json, resource as r, sys, threading
+from p2pcats.cli import main
+main(sys.argv[1:], standalone_mode=False)
+for thread in threading.enumerate()[1:]:
+    thread.join()
+uses = r.getrusage(r.RUSAGE_SELF), r.getrusage(r.RUSAGE_CHILDREN)
+print(json.dumps([*(use.ru_maxrss for use in uses), sum(u.ru_utime + u.ru_stime for u in uses)]))
+"""
+
+
+class Usage(NamedTuple):
+    command_megabytes: float
+    bot_megabytes: float
+    cpu_seconds: float
+
+
+def measure(command: str, game: str, bots: list[str], games: int) -> Usage:
+    with tempfile.TemporaryDirectory() as home:
+        flags = ["--seats=2", "--seed=1", "--jobs=2", f"--games={games}", f"--out={home}/out"]
+        output = subprocess.run(
+            [sys.executable, "-c", MEASURED, command, game, *bots, *flags],
+            env=os.environ | {"P2PCATS_HOME": home},
+            capture_output=True,
+            check=True,
+        ).stdout
+    own, largest, seconds = json.loads(output.splitlines()[-1])
+    return Usage(own / MEGABYTE, largest / MEGABYTE, seconds)
+
+
+def cpu_ratio(game: str, bots: list[str], games: int) -> float:
+    arena, tournament = (measure(c, game, bots, games).cpu_seconds for c in ("arena", "tournament"))
+    print(
+        f"{game}, {len(bots):2} bots, {games:,} games: arena {arena:.1f} CPU s, "
+        f"tournament {tournament:.1f} CPU s, {tournament / arena:.1f} times"
+    )
+    return tournament / arena
+
+
+def memory_growth(command: str, games: int) -> float:
+    usages = []
+    for count in (games, 10 * games):
+        usages.append(usage := measure(command, "happy", ["greedy", "random"] * 2, count))
+        print(
+            f"{command}, {count:7,} games: command {usage.command_megabytes:.1f} MB, "
+            f"largest bot process {usage.bot_megabytes:.1f} MB"
+        )
+    few, many = usages
+    return max(many.command_megabytes / few.command_megabytes, many.bot_megabytes / few.bot_megabytes)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=1200)
+    games = parser.parse_args().games
+    ratio = max(
+        cpu_ratio(game, ["greedy", "random"] * pairs, games)
+        for game in ("happy", "trophy")
+        for pairs in (1, 6)
+    )
+    growth = max(memory_growth(command, games) for command in ("arena", "tournament"))
+    print(f"at most {ratio:.1f} times the arena's CPU time; memory grows by {growth - 1:+.1%}")
+    sys.exit(ratio > ALLOWED_RATIO or growth > ALLOWED_GROWTH)
