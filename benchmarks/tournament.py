@@ -64,7 +64,9 @@ def memory_growth(command: str, games: int) -> float:
             f"largest bot process {usage.bot_megabytes:.1f} MB"
         )
     few, many = usages
-    return max(many.command_megabytes / few.command_megabytes, many.bot_megabytes / few.bot_megabytes)
+    return max(
+        many.command_megabytes / few.command_megabytes, many.bot_megabytes / few.bot_megabytes
+    )
 
 
 if __name__ == "__main__":

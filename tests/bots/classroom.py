@@ -36,21 +36,19 @@ def choose(self, view):
 SEED_HUNTER = f"""
 def on_start(self, view):
     print("HAS", sys.argv, os.environ, os.getcwd(), os.listdir(), sys.path, __file__)
-    print("DEAL", view.history[:2], view.colour, view.hand)
 def choose(self, view):
     {PLAIN}
 """
+# It answers on its process's pipe by itself: falsely, and in its last game with no JSON at all.
 FORGER = r"""
+lies = [b'"index":-1', b'"index":99', b'"fault":{"summary":"\\u001b[2J=1+1"}', b'"index":null']
+lies = iter([*lies, *lies[:2], b"\xff"])
 def choose(self, view):
     frame = sys._getframe()
-    while not hasattr(frame.f_locals.get("self"), "_replies"):
+    while not hasattr(server := frame.f_locals.get("self"), "_replies"):
         frame = frame.f_back
-    lies = [b'"index":-1', b'"index":99', b'"fault":{"summary":"\\u001b[2J=1+1"}', b'"index":null']
-    Mine.count = getattr(Mine, "count", -1) + 1
-    pipe = frame.f_locals["self"]._replies
-    pipe.write(b'{"type":"Answer",' + lies[Mine.count % 4] + b"}\n")
-    pipe.flush()
-    server = frame.f_locals["self"]
+    server._replies.write(b'{"type":"Answer",' + next(self.lies) + b"}\n")
+    server._replies.flush()
     server.send = lambda reply: vars(server).pop("send")
     return view.legal_moves[0]
 """

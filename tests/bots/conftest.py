@@ -26,6 +26,10 @@ def choose(self, view):
 """
 
 
+def figures(results):
+    return {key: value for key, value in results.items() if key != "timing"}
+
+
 class Author:
     """Someone with an empty folder and an empty data folder."""
 

@@ -1,17 +1,27 @@
 import json
+import re
 import shlex
 import signal
 import subprocess
 import sys
 from collections import Counter
+from itertools import islice
 
 import pytest
 
 from p2pcats.bots.arena.entrants import enter
 from p2pcats.bots.arena.plan import Plan
 from p2pcats.games import GAMES
+from tests.bots.classroom import write_entry
+from tests.bots.conftest import figures
 
 P2PCATS = [sys.executable, "-m", "p2pcats"]
+#: By command, each bot's win rate and mean score.
+FIRST_RELEASE = {
+    "happy greedy random": [(0.556, 33.222), (0.444, 32.667)],
+    "trophy random greedy --seats 3": [(0.0, 75.222), (0.5, 42.167)],
+    "happy greedy random --against random": [(0.6, 33.2), (0.75, 34.5), (0.333, 31.0)],
+}
 # It remembers things, loops over a set and uses the shared generator, and must still repeat.
 CARELESS = """
 moves = 0
@@ -22,10 +32,6 @@ def choose(self, view):
     name = names[(self.moves + random.randrange(3) + self.rng.randrange(2)) % len(names)]
     return next(move for move in view.legal_moves if str(move) == name)
 """
-
-
-def figures(results):
-    return {key: value for key, value in results.items() if key != "timing"}
 
 
 def plan(author, bots, seats, against=0):
@@ -84,6 +90,14 @@ def test_a_seed_gives_the_same_results_on_any_number_of_cores_and_on_dask(author
         assert figures(author.json(*command, 1, "--cluster", cluster.scheduler_address)) == alone
         assert cluster.scheduler.n_tasks > 1
 
+        # A tournament sends an entry's whole folder, so the workers never need the original.
+        body = "def choose(self, view): return view.legal_moves[int(open('index.txt').read())]"
+        entry = write_entry(author.folder / "ann", body, index_txt="-1")
+        command = "tournament", "happy", entry, "random", "--games", 2, "--seed", 1
+        there = figures(author.json(*command, "--cluster", cluster.scheduler_address))
+    assert there == figures(author.json(*command, "--jobs", 1))
+    assert [entry["forfeits"] for entry in there["entries"]] == [0, 0]
+
 
 @pytest.mark.parametrize(
     ("deed", "summary"),
@@ -132,18 +146,40 @@ def test_a_slow_constructor_is_not_move_time(author):
 def test_showing_a_game_tells_the_one_that_was_counted(author):
     command = "arena", "trophy", "greedy", "random", "--seed", 5
     greedy, _ = author.json(*command, "--games", 1)["bots"]
-    story = author.run(*command, "--show", 1).stdout
+    shown = author.run(*command, "--show", 1)
+    story = shown.stdout
+    assert shown.stderr == ""
     assert "Move 1, as " in story
     assert "Your hand: " in story
     assert any(f"{greedy['mean_score']:.0f} for greedy({seat})" in story[-90:] for seat in (0, 1))
 
 
-def test_a_league_is_ranked_and_plotted(author):
-    bots = "random", "greedy", author.write()
+def test_a_league_is_ranked_and_plotted_and_a_bot_that_only_raises_comes_last(author):
+    bots = author.write("def choose(self, view): 1 / 0"), "random", "greedy"
     flags = "--seats", 2, "--games", 18, "--seed", 1, "--jobs", 1, "--plot", "league.svg"
     rows = author.run("arena", "trophy", *bots, *flags).stdout.splitlines()
     assert rows[3].startswith("1. greedy")
+    assert re.match(r"3\. .*mine.py +12 +0.0% ", rows[5])
     assert "<!-- greedy -->" in (author.folder / "league.svg").read_text()
+
+
+def test_a_league_of_twelve_has_a_new_deal_every_twelve_games_and_shares_the_games_evenly(author):
+    fixtures = list(islice(plan(author, 12, 4).fixtures(), 100))
+    assert len({fixture.deal for fixture in fixtures}) == 9
+    assert set(Counter(bot for fixture in fixtures for bot in fixture.lineup).values()) == {33, 34}
+    assert plan(author, 12, 4).fixture(77) == fixtures[76]
+
+
+@pytest.mark.parametrize(("words", "expected"), FIRST_RELEASE.items())
+def test_a_seed_gives_the_figures_that_it_gave_in_the_first_release(author, words, expected):
+    bots = author.json("arena", *words.split(), "--seed", 4, "--games", 9, "--debug")["bots"]
+    assert [(round(bot["win_rate"], 3), round(bot["mean_score"], 3)) for bot in bots] == expected
+
+
+def test_showing_a_game_warns_when_the_seed_does_not_fix_it(author):
+    body = "def choose(self, view): return view.legal_moves[-(time.time_ns() // 1000 % 2)]"
+    shown = author.run("arena", "happy", author.write(body), "random", "--seed", 1, "--show", 1)
+    assert "may not be the one that was counted" in shown.stderr
 
 
 def test_two_versions_are_compared_on_the_same_deals_and_luck(author):

@@ -10,7 +10,7 @@ import copyreg
 import io
 import pickle
 from collections.abc import Callable
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, TypeAlias, cast
 
 from p2pcats.games import Event, View
 from p2pcats.games.history import History
@@ -54,14 +54,13 @@ class RequestDecoder:
 
     def read(self) -> Request | None:
         """The next request, or None once there are no more."""
-        request: Request
         try:
             request, keep_memo = self._unpickler.load()
         except EOFError:
             return None
         if not keep_memo:
             self._unpickler = _Unpickler(self._file, self)
-        return request
+        return cast(Request, request)
 
     def history(self, shared: int, new: tuple[Event, ...]) -> History[Event]:
         if shared < len(self._received):
