@@ -79,6 +79,10 @@ def _saved_games(
     seat = saved.players.index(player) if player else None
     if as_json:
         click.echo(saved_games.story_as_json(story, seat))
+    elif on_screen:
+        from p2pcats.ui import tui
+
+        table_command.run(tui.saved_game(story, seat))
     else:
         click.echo(f"{story.title}.")
         saved_games.step_through(story)

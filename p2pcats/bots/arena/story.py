@@ -49,16 +49,21 @@ class Story:
                 yield Position(views, history[told:], number, match.turn if move else None, move)
             told = len(history)
 
-    def caption(self, position: Position) -> str:
-        """The move that is made, or how the game ended."""
-        if position.seat is None:
-            return self.result()
-        name = self.names[position.seat]
+    def deed(self, position: Position) -> str:
+        """Who makes which move. Not for the end."""
+        name = self.names[position.seat or 0]
+        if position.number in self._by_greedy:
+            return f"For {name}, greedy chooses: {position.move}"
+        return f"{name} chooses: {position.move}"
+
+    def fault_at(self, position: Position) -> str | None:
+        """Why greedy makes this move, if it does."""
         if position.number not in self._by_greedy:
-            return f"{name} chooses: {position.move}"
+            return None
         fault = self._faults.get(position.number)
-        why = clean(fault.summary) if fault else "has forfeited"
-        return f"{name} {why}, so greedy chooses: {position.move}"
+        return (
+            f"{self.names[position.seat or 0]} {clean(fault.summary) if fault else 'has forfeited'}"
+        )
 
     def hands(self, position: Position) -> list[str]:
         """By seat, what it alone knows."""
@@ -96,4 +101,6 @@ class Story:
             lines.append(f"\nMove {position.number}, as {self.names[seat]} sees it:")
             lines += [f"  {line}" for line in seen]
             lines += [f"  Hidden from it, {line}" for line in hidden]
-            yield "\n".join([*lines, self.caption(position)])
+            fault = self.fault_at(position)
+            deed = f"{fault}, so greedy chooses: {position.move}" if fault else self.deed(position)
+            yield "\n".join([*lines, deed])

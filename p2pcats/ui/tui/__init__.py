@@ -12,8 +12,9 @@ from p2pcats.ui.tui.terminal import Terminal
 
 if TYPE_CHECKING:
     from p2pcats.app import Replay
+    from p2pcats.bots.arena.story import Story
 
-__all__ = ["history", "replay", "run"]
+__all__ = ["history", "replay", "run", "saved_game"]
 
 
 async def run(client: Client, first: requests.TableRequest | None) -> None:
@@ -34,3 +35,10 @@ async def replay(game: "Replay") -> None:
 
     terminal = Terminal(Profile(DataFolder.default()).look)
     await terminal.run(terminal.show(ReplayScreen(game)))
+
+
+async def saved_game(story: "Story", seat: int | None) -> None:
+    from p2pcats.ui.tui.screens.saved_game import SavedGameScreen
+
+    terminal = Terminal(Profile(DataFolder.default()).look)
+    await terminal.run(terminal.show(SavedGameScreen(story, seat)))

@@ -17,19 +17,27 @@ from p2pcats.ui.wording import WHY_FAIR
 
 
 def keys(
-    terminal: Terminal, *, rules: Page, points: Page, log: Page, fairness: Callable[[], Page]
+    terminal: Terminal,
+    *,
+    rules: Page,
+    points: Page,
+    log: Page,
+    fairness: Callable[[], Page] | None = None,
 ) -> list[KeyBinding]:
     """`fairness` is called once, when its page is opened."""
 
     def reading(title: str, page: Page) -> Action:
         return lambda: terminal.show(Pager(title, page, from_the_end=page is log))
 
-    return [
+    bindings = [
         KeyBinding("?", "rules", reading("How to play", rules)),
         KeyBinding("p", "points", reading("Score sheet", points)),
         KeyBinding("l", "log", reading("History", log)),
-        KeyBinding("f", "fairness", lambda: reading("How you know it is fair", fairness())()),
     ]
+    if fairness:
+        title = "How you know it is fair"
+        bindings.append(KeyBinding("f", "fairness", lambda: reading(title, fairness())()))
+    return bindings
 
 
 def _spaced(paragraphs: Sequence[Text]) -> list[Text]:

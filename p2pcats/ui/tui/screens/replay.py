@@ -1,17 +1,18 @@
 """A checked record, stepped through both ways."""
 
-import asyncio
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from p2pcats.app import Damaged, DataFolder, Mark, Replay, Review
 from p2pcats.errors import Problem
-from p2pcats.games import Move, View
+from p2pcats.games import Event, Move, View
 from p2pcats.text import counted, listed
 from p2pcats.ui import wording
 from p2pcats.ui.tui.boards import Board, Scene, board_for
 from p2pcats.ui.tui.screens import pages
+from p2pcats.ui.tui.screens.stepping import SteppingScreen
 from p2pcats.ui.tui.screens.wait import progress_bar, wait_for
 from p2pcats.ui.tui.terminal import Terminal
 from p2pcats.ui.tui.widgets import theme
@@ -19,12 +20,9 @@ from p2pcats.ui.tui.widgets.canvas import Canvas
 from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.dialogs import Page
 from p2pcats.ui.tui.widgets.frame import Frame, Speech, verdict
-from p2pcats.ui.tui.widgets.game_log import GameLog
-from p2pcats.ui.tui.widgets.keys import KeyBinding, across, up_down
-from p2pcats.ui.tui.widgets.screen import Screen, title_bar
+from p2pcats.ui.tui.widgets.keys import KeyBinding
+from p2pcats.ui.tui.widgets.screen import title_bar
 from p2pcats.ui.tui.widgets.spans import shortened
-
-_LEAP = 10
 
 
 async def open_replay(
@@ -41,38 +39,23 @@ async def open_replay(
         await terminal.show(ReplayScreen(replay, review=review))
 
 
-class ReplayScreen(Screen[None]):
+class ReplayScreen(SteppingScreen):
     """With `review`, it goes to the costliest move as soon as that is known."""
 
     def __init__(self, replay: Replay, *, review: bool = False) -> None:
-        super().__init__()
         self._review: Review | None = None
         self._starts_review = review
         self._replay = replay
-        self._last = len(replay) - 1
-        self._board: Board[Any] = board_for(replay.game)(replay.names, lambda move: None)
-        self._rolling = asyncio.Event()
-        self._go_to(0)
+        super().__init__(replay.game, replay.names, len(replay))
 
     async def live(self) -> None:
         if self._starts_review:
             self.spawn(self._run_review())
-        while await self._rolling.wait():
-            if self._at == self._last:
-                self._rolling.clear()
-            else:
-                self._go_to(self._at + 1)
-            self.terminal.redraw()
-            await asyncio.sleep(1)
+        await super().live()
 
-    def _go_to(self, number: int) -> None:
-        replay = self._replay
-        self._at = max(0, min(number, self._last))
-        moment = replay[self._at]
-        view = moment.views[replay.seat]
-        self._board.look(Scene(view, moment.events, read_only=True))
-        self._history = GameLog(replay.game, replay.names)
-        self._history.tell(view.events)
+    def _load_step(self, number: int) -> tuple[View[Any], Sequence[Event]]:
+        moment = self._replay[number]
+        return moment.views[self._replay.seat], moment.events
 
     async def _run_review(self) -> None:
         self._review, at = Review(self._replay), self._at
@@ -130,24 +113,6 @@ class ReplayScreen(Screen[None]):
         board = board_for(self._replay.game)(self._replay.names, lambda move: None)
         board.look(Scene(view, my_turn=True))
         return board
-
-    def _step(self, by: int) -> None:
-        self._rolling.clear()
-        self._go_to(self._at + by)
-
-    def keys(self) -> list[KeyBinding]:
-        rolling = self._rolling.is_set()
-        return [
-            *across("step", self._step),
-            *up_down(f"{_LEAP} steps", lambda by: self._step(by * _LEAP)),
-            KeyBinding("home", "start", partial(self._step, -self._last)),
-            KeyBinding("end", "end", partial(self._step, self._last)),
-            KeyBinding(
-                "space enter",
-                "pause" if rolling else "play",
-                self._rolling.clear if rolling else self._rolling.set,
-            ),
-        ]
 
     def standing_keys(self) -> list[KeyBinding]:
         replay = self._replay
