@@ -1,4 +1,4 @@
-"""What every replay shares: a board and its history, stepped through by keys or played by itself."""
+"""What every replay shares: a board and its history, stepped through or played by itself."""
 
 import asyncio
 from abc import abstractmethod
