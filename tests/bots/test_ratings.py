@@ -1,34 +1,10 @@
-"""Simulated players of known strength, seated by the real schedule."""
-
-import math
 import random
-from itertools import islice
 from statistics import mean
 
 import pytest
 
-from p2pcats.bots.arena.schedule import lineups
 from p2pcats.bots.tournament.ratings import HeadToHead
-
-ELO = 400 / math.log(10)
-
-
-def schedule(bots, seats, games):
-    return list(islice(lineups(bots, seats, random.Random(0)), games))
-
-
-def rated(truth, games, rng, forfeit_rate=0):
-    """With Gumbel noise, each pair's order has exactly the chance that Elo's formula gives."""
-    results = HeadToHead(len(truth), len(games[0]))
-    for lineup in games:
-        form = [truth[bot] / ELO - math.log(rng.expovariate(1)) for bot in lineup]
-        places = [1 + sum(other > mine for other in form) for mine in form]
-        results.add(lineup, [None if rng.random() < forfeit_rate else place for place in places])
-    return results.ratings(range(len(truth)))
-
-
-def covers(rating, value):
-    return rating.interval[0] <= value <= rating.interval[1]
+from tests.bots.simulated_players import covers, rated, schedule
 
 
 @pytest.mark.parametrize("seats", [2, 4])

@@ -4,7 +4,6 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -13,10 +12,11 @@ _POLL = 0.1
 
 
 def result_of(future: "Future[T]") -> T:
-    """For the standard library's futures and for Dask's."""
-    while not future.done():
-        with suppress(TimeoutError):
-            return future.result(_POLL)
+    """Also for Dask's futures, where a `result` that times out is cancelled part way."""
+    done = threading.Event()
+    future.add_done_callback(lambda _: done.set())
+    while not done.wait(_POLL):
+        pass
     return future.result()
 
 
