@@ -3,13 +3,15 @@
 python -m tests.phone.scenes FOLDER [WIDTHxHEIGHT] [dark]      saves a picture of each
 """
 
+import dataclasses
 import json
 import random
 import sys
 import tempfile
-from dataclasses import replace
 from importlib import resources
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from p2pcats import app
 from p2pcats.games import GAMES, happy, trophy
@@ -76,7 +78,7 @@ def outcome(game, view, names, verdict):
     if verdict == "fair":
         return result
     reason = "At step 12, Bo (seat 2, key ab12-cd34) showed a card that it was not dealt."
-    return replace(result, winners=(), culprit="Bo", accused="Bo", reason=reason)
+    return dataclasses.replace(result, winners=(), culprit="Bo", accused="Bo", reason=reason)
 
 
 def offered(kind, after=0):
@@ -91,7 +93,7 @@ def scenes():
     hide_tip, first = "[aria-label='Hide the tips']", ".hand .piece:enabled >> nth=2"
     yield "room", {"type": "update", "state": waiting, "moments": []}, []
     yield "trophy-tip", swap, []
-    yield "trophy-swap", swap, [hide_tip, first, ".felt .piece >> nth=1"]
+    yield "trophy-swap", swap, [hide_tip, ".hand .piece >> nth=7", ".felt .piece >> nth=1"]
     away = {"away": (1,), "alerts": ("Bo is away.",)}
     others = playing("trophy", 5, lambda v: len(v.events) > 12 and v.to_move == (1,), **away)
     yield "trophy-wait", others, []

@@ -8,7 +8,7 @@ import pytest
 
 from p2pcats.app import requests
 from p2pcats.errors import Problem
-from p2pcats.ui.phone import guards, listener, messages, server
+from p2pcats.ui.phone import guards, invitations, listener, messages, server
 from p2pcats.ui.phone.invitations import MAX_WRONG_CODES
 from p2pcats.ui.phone.messages import CloseCode
 from tests.phone.guests import Guest, at_a_table, until
@@ -75,6 +75,14 @@ async def test_a_code_is_read_as_typed_and_locks_after_a_few_wrong_ones(table):
 
 
 @at_a_table
+async def test_an_invitation_wears_out(table, monkeypatch):
+    monkeypatch.setattr(invitations, "MAX_USES", 2)
+    await table.open()
+    link = table.invitation.token
+    assert [(await table.post("/seat", link=link, name=n))[0] for n in "ABC"] == [200, 200, 403]
+
+
+@at_a_table
 async def test_bad_requests_are_refused_and_the_game_goes_on(table, caplog):
     ann, bo = await table.start()
     assert (await table.post("/seat", link="x", name="x" * messages.MAX_BYTES))[0] == 413
@@ -101,7 +109,8 @@ async def test_bad_requests_are_refused_and_the_game_goes_on(table, caplog):
     assert "not your turn" in await bo.refusal("move", turn=turn, move="knock")
     assert await ann.refusal("hint")
     assert await ann.refusal("stand")
-    await bo.socket.send_str("[" * (messages.MAX_BYTES - 1))
+    await bo.socket.send_str('{"x":' + "[" * 2000)
+    await until(lambda: "not one that the page sends" in bo.refusals[-1])
     await bo.send("chat", text="x" * messages.MAX_BYTES)
     assert await until(lambda: bo.closed) == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
 

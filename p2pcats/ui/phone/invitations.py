@@ -3,6 +3,7 @@
 import hmac
 import secrets
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 
 from p2pcats.errors import Problem
@@ -10,6 +11,8 @@ from p2pcats.errors import Problem
 CODE_DIGITS = 6
 #: After this many, no code works until a new one is made. A link cannot be guessed, so never locks.
 MAX_WRONG_CODES = 10
+#: Each new name leaves a key on disk, so one invitation cannot be used without end.
+MAX_USES = 40
 
 
 class NotInvited(Problem):
@@ -39,6 +42,7 @@ class Invitations:
     def __init__(self) -> None:
         self._open: dict[bytes | None, Invitation] = {}
         self._wrong = 0
+        self._uses: Counter[str] = Counter()
 
     @property
     def codes_locked(self) -> bool:
@@ -52,6 +56,13 @@ class Invitations:
         self._wrong = 0
         self._open[person] = Invitation(person)
         return self._open[person]
+
+    def used(self, invitation: Invitation) -> None:
+        self._uses[invitation.token] += 1
+        if invitation.person:
+            self.withdraw(invitation.person)
+        elif self._uses[invitation.token] >= MAX_USES:
+            self.renew(None)
 
     def withdraw(self, person: bytes | None) -> None:
         self._open.pop(person, None)

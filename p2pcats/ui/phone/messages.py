@@ -1,9 +1,13 @@
 """All that a phone can send. None of it names a seat: the token alone says who is asking."""
 
 from enum import IntEnum
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json
+
+from p2pcats.errors import Problem
+
+T = TypeVar("T")
 
 #: The longest message or request body, in bytes. A line of chat fits, whatever its script.
 MAX_BYTES = 2048
@@ -61,6 +65,17 @@ class Stand(_Tagged):
 
 
 SeatMessage: TypeAlias = Ping | Move | Chat | Hint | Luck | Bot | Back | Stand
+
+
+class BadMessage(Problem):
+    pass
+
+
+def decode(data: bytes | str, kind: type[T]) -> T:
+    try:
+        return json.decode(data, type=kind)
+    except (DecodeError, UnicodeError, RecursionError):
+        raise BadMessage("That message is not one that the page sends.") from None
 
 
 class CloseCode(IntEnum):

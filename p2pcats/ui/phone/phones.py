@@ -147,7 +147,6 @@ class Phones:
         stored = str(StoredToken.of(self.port or 0, token))
         if person := self._invited(invitation):
             self._session.send(requests.SetToken(person.id, stored))
-            self.invitations.withdraw(person.id)
             if person.bot_plays:
                 self._session.send(requests.LetBotPlay(False, person.id))
         elif self._session.snapshot.phase == "playing":
@@ -156,6 +155,7 @@ class Phones:
             self._client.seat_phone(name, stored)
         else:
             raise Problem("Type a name, so that the others know who you are.")
+        self.invitations.used(invitation)
         self._match_seats()
         return token
 

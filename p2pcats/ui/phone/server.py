@@ -48,9 +48,6 @@ logger = logging.getLogger(__name__)
 # aiohttp answers a malformed request itself, and would log the stranger's bytes as well.
 logger.addFilter(lambda r: not (r.exc_info and isinstance(r.exc_info[1], HttpProcessingError)))
 
-_read_hello = msgspec.json.Decoder(messages.Hello).decode
-_read_message = msgspec.json.Decoder(messages.SeatMessage).decode
-
 
 class PhoneServer:
     listener: Listener
@@ -114,13 +111,15 @@ class PhoneServer:
         await socket.prepare(request)
         code, reason = CloseCode.TRY_AGAIN, ""
         try:
-            seat = self._phones.seat_with(_read_hello(await _receive(socket)).token)
+            seat = self._phones.seat_with(
+                messages.decode(await _receive(socket), messages.Hello).token
+            )
             if seat is None:
                 code, reason = CloseCode.NO_SEAT, "This phone has no seat. Ask for an invitation."
             else:
                 self.listener.keep(request.transport)
                 code, reason = await _serve(seat, socket)
-        except msgspec.DecodeError:
+        except messages.BadMessage:
             code, reason = CloseCode.BAD_MESSAGE, "The first message must hold a seat's token."
         except (ConnectionError, TimeoutError):
             pass
@@ -130,9 +129,9 @@ class PhoneServer:
 
 async def _body(request: web.Request, kind: type[T]) -> T:
     try:
-        return msgspec.json.decode(await request.read(), type=kind)
-    except (msgspec.DecodeError, UnicodeError, ConnectionError):
-        raise web.HTTPBadRequest(text="That request is not one that the page makes.") from None
+        return messages.decode(await request.read(), kind)
+    except (messages.BadMessage, ConnectionError) as error:
+        raise web.HTTPBadRequest(text=str(error)) from None
 
 
 async def _receive(socket: web.WebSocketResponse) -> str:
@@ -177,9 +176,8 @@ async def _read(seat: PhoneSeat, socket: web.WebSocketResponse, connection: Conn
 
 async def _answer(seat: PhoneSeat, text: str) -> Json | None:
     try:
-        return await seat.handle(_read_message(text))
-    except msgspec.DecodeError:
-        reason = "That message is not one that the page sends."
+        # mypy does not take a union for a `type`.
+        return await seat.handle(messages.decode(text, messages.SeatMessage))  # type: ignore[arg-type]
     except Problem as problem:
         reason = str(problem)
     return {"type": "refused", "reason": reason[:1].upper() + reason[1:]}

@@ -1,0 +1,102 @@
+"""What phones cost: the page's size, how soon a tap is answered, and the laptop's first screen.
+
+    python -m benchmarks.phone [--moves N] [--runs N]
+
+Chromium, with a phone's screen and touch, plays against a bot from another host of a private
+LAN. So this needs Linux's network namespaces.
+"""
+
+import argparse
+import contextlib
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.screen import cpu_seconds
+from tests.lan import Lan
+from tests.phone.chromium import chromium_on
+from tests.phone.thumb import Thumb
+from tests.ui.player import Player
+from tests.whole.laptops import Laptop
+
+# From the finger leaving the glass to the end of the frame that shows the answer. For a move, that
+# is the laptop's own account of it, which comes once the move is signed, checked and on disk.
+STOPWATCH = """
+window.delays = {select: [], move: []};
+let began, waiting;
+addEventListener('pointerup', (event) => {
+  began = event.timeStamp;
+  const button = event.target.closest('button');
+  waiting = button?.dataset.key === 'move' ? 'move' : button?.matches('.piece') && 'select';
+}, true);
+new MutationObserver(() => {
+  const kind = waiting;
+  const told = document.querySelector('.latest')?.textContent.startsWith('Ann swaps');
+  if (kind === 'select' || (kind === 'move' && told)) {
+    waiting = null;
+    const since = began;
+    requestAnimationFrame(() => setTimeout(() => delays[kind].push(performance.now() - since)));
+  }
+}).observe(document.getElementById('page'), {subtree: true, attributes: true, childList: true});
+"""
+NEVER_KNOCKS = """
+from p2pcats import Bot, hookimpl
+
+class Swapper(Bot):
+    def choose(self, view):
+        return view.legal_moves[-1]
+
+@hookimpl
+def p2pcats_bots():
+    return {"swapper": Swapper}
+"""
+RUN = "from p2pcats.cli import main; main()"
+WITHOUT_PHONES = "import sys, unittest.mock as m; sys.modules['p2pcats.ui.phone'] = m.Mock();"
+WITH_PHONES = "import sys, unittest.mock as m; m.Mock();"
+
+
+def page_and_taps(folder: Path, moves: int) -> None:
+    with contextlib.ExitStack() as cleanup:
+        lan = cleanup.enter_context(Lan(2))
+        laptop = Laptop(folder, "laptop", cleanup, lan.hosts[0])
+        (laptop.home.plugins / "swapper.py").write_text(NEVER_KNOCKS)
+        laptop.start("play", "trophy", "--phones", 1, "--bots", "swapper", bot=None)
+        browser = cleanup.enter_context(chromium_on(lan.hosts[1], folder))
+        ann = Thumb(browser, cleanup, reduced_motion="no-preference")
+        ann.page.goto(laptop.says(r"(?m)^http://\S+$")[0])
+        ann.sit_down("Ann")
+        ann.await_turn()
+        sizes = ann.page.evaluate("performance.getEntries().map((each) => each.transferSize ?? 0)")
+        print(f"the page: {sum(sizes) / 1000:.0f} kB in {sum(map(bool, sizes))} requests")
+        ann.page.evaluate(STOPWATCH)
+        for _ in range(moves):
+            ann.move()
+            ann.page.wait_for_timeout(200)
+            ann.await_turn()
+        for kind, delays in ann.page.evaluate("delays").items():
+            middle, worst = statistics.median(delays), max(delays)
+            print(f"{kind}: median {middle:.0f} ms, worst {worst:.0f} ms, of {len(delays)} taps")
+
+
+def first_screen(folder: Path, runs: int) -> None:
+    """Against the same program with the phone package cut out, in alternate runs."""
+    seconds: dict[str, list[float]] = {WITH_PHONES: [], WITHOUT_PHONES: []}
+    for _ in range(runs):
+        for start, used in seconds.items():
+            command = sys.executable, "-c", start + RUN
+            with Player(folder / "lobby", "--name", "Ann", command=command) as player:
+                player.see("Cat Ass Trophy")
+                used.append(cpu_seconds(player))
+    shipped, cut = map(statistics.median, seconds.values())
+    print(f"first screen: {shipped / cut:.2f} times the CPU time without phones, over {runs} runs")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--moves", type=int, default=20)
+    parser.add_argument("--runs", type=int, default=15)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        page_and_taps(Path(scratch), arguments.moves)
+        first_screen(Path(scratch), arguments.runs)
