@@ -1,9 +1,10 @@
 """Show that each check matters: `python tests/cheats/mutations.py [--quick] [PART OF A NAME]`.
 
-Removes the checks in fair/ and table/ from a scratch copy, one at a time, and demands a failing
-test for each. A check is a call of `check_*` made for its refusal alone, each reason in an `if`
-that raises or that turns something received away, and each entry in OTHERS. With `--quick`, only
-the tests in LIKELY are tried.
+Removes the checks in fair/, table/ and the waiting room from a scratch copy, one at a time, and
+demands a failing test for each.
+
+A check is a call of `check_*` made for its refusal alone, each reason in an `if` that raises or
+that turns something received away, and each entry in OTHERS. `--quick` tries only LIKELY's tests.
 """
 
 import ast
@@ -30,11 +31,23 @@ LIKELY = {
     "poll": ["cheats/test_votes.py", "cheats/test_framing.py"],
     "catch_up": ["table/test_catch_up.py"],
     "node": ["table/test_catch_up.py", "cheats/test_votes.py", "cheats/test_two_stories.py"],
-    "repair": ["table/test_catch_up.py", "cheats/test_two_stories.py"],
+    "repair": ["table/test_catch_up.py", "cheats/test_two_stories.py", "cheats/test_drops.py"],
     "conflict": ["cheats/test_two_stories.py"],
     "comparison": ["cheats/test_two_stories.py"],
     "outcome": ["cheats/test_drops.py", "cheats/test_votes.py"],
     "friends": ["app/test_friends.py"],
+    **{
+        module: ["cheats/test_waiting_room.py", "app/test_rooms.py"]
+        for module in (
+            "agreement",
+            "display",
+            "endings",
+            "guest_room",
+            "host_room",
+            "plan",
+            "seating",
+        )
+    },
     "record": ["table/test_record.py"],
     "referee": ["cheats/test_drops.py", "cheats/test_framing.py"],
     "seat": ["cheats/test_moves.py"],
@@ -118,6 +131,38 @@ OTHERS = [
     ("table/terms.py", " for name in written if _is_plain(name)}", " for name in ()}"),
     ("app/storage/friends.py", "namesakes and holder not in namesakes", "namesakes and not holder"),
     ("app/storage/friends.py", 'seats[seat].status == "new" and ', ""),
+    ("app/lobby/agreement.py", "found = changes(shown, offered)", "found = []"),
+    ("app/lobby/agreement.py", "terms.players != shown.players", "False"),
+    ("app/lobby/agreement.py", "check_names(terms.players)", "pass"),
+    ("app/lobby/agreement.py", "if not any(is_seated(offer, player) for player in ours)", "if 0"),
+    ("app/lobby/agreement.py", "len(ours) > len(offers)", "False"),
+    ("app/lobby/agreement.py", "(player.key, player.nonce,", "(offer.key, player.nonce,"),
+    ("app/lobby/agreement.py", "(player.key, player.nonce,", "(player.key, offer.nonce,"),
+    ("app/lobby/agreement.py", "look_alike_key(names[-1]) == look_alike_key(player.name)", "True"),
+    ("app/lobby/agreement.py", '["The waiting room was never shown."]', "[]"),
+    ("app/lobby/plan.py", "if after.game is not before.game:", "if False:"),
+    ("app/lobby/plan.py", "after.rules != before.rules", "False"),
+    ("app/lobby/plan.py", "_starter(after) != _starter(before)", "False"),
+    ("app/lobby/plan.py", "same.name != player.name", "False"),
+    ("app/lobby/plan.py", "2 * count > len(self.players) > count", "False"),
+    ("app/lobby/guest_room.py", "sender != self.host or ", ""),
+    ("app/lobby/guest_room.py", "if news and not context.options.script", "if False"),
+    ("app/lobby/guest_room.py", "plan.as_listed(GAMES.get(self._listed_game, plan.game))", "plan"),
+    ("app/lobby/guest_room.py", "question.replaced_at < _READING", "question.replaced_at < 0"),
+    ("app/lobby/guest_room.py", "elif self._may_sign(question.terms)", "elif True"),
+    ("app/lobby/guest_room.py", "if not accept:", "if False:"),
+    ("app/lobby/host_room.py", "len(set(keys)) < len(keys)", "False"),
+    ("app/lobby/host_room.py", "any(player.link != sender for player in players)", "False"),
+    ("app/lobby/host_room.py", "check_signing_key(key)", "pass"),
+    ("app/lobby/host_room.py", "not self._settle_claims(sender, keys)", "False"),
+    ("app/lobby/host_room.py", "unused_name(offer.name, ", "(lambda name, _: name)(offer.name, "),
+    (
+        "app/lobby/seating.py",
+        "replace(player.offer, nonce=secrets.token_bytes(32))",
+        "player.offer",
+    ),
+    ("app/lobby/display.py", " if vouched else", " if True else"),
+    ("app/game/endings.py", "step.outcome and not step.begun", "False"),
     ("games/trophy/state.py", "self._withholder(self.hands)) is not None", "None) is not None"),
 ]
 

@@ -51,6 +51,16 @@ def test_a_drop_kept_in_a_drawer_cannot_cancel_picks_that_the_cheat_has_since_se
     assert not bo_signs_after(table, kept)
 
 
+def test_a_vote_that_lapsed_when_the_game_moved_can_be_cast_again():
+    table = bo_votes_against_cy()
+    bo = table.nodes[BO]
+    table.absent = set()
+    table.run(until=lambda: len(bo.referee.steps) > 1 and not bo.referee.pending)
+    assert bo.poll.standing_vote(BO) == ()
+    bo.vote([CY])
+    assert bo.poll.votes() == {BO: (CY,)}
+
+
 def test_a_vote_lapses_when_the_leaver_speaks_and_so_lets_the_cheat_see_the_result():
     table = bo_votes_against_cy(messages.Reveal)
     table.absent = {ANN}

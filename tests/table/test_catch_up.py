@@ -35,15 +35,16 @@ def test_neither_a_spectator_nor_one_other_laptop_ends_the_wait(lost):
     assert recorded(table.run().referee).verdict == "fair"
 
 
-@pytest.mark.parametrize("body", [messages.Play, messages.Chance])
-def test_a_laptop_is_not_heard_until_what_it_holds_has_arrived(body):
-    table = paused("trophy", body, 2)
-    before = list(table.disks[ANN])
-    table.run(until=lambda: len(table.disks[ANN]) > len(before) and not table.exchange())
+@pytest.mark.parametrize("absent", [set(), {CY}], ids=["in a whole step", "in the next step"])
+def test_a_laptop_is_not_heard_until_what_it_holds_has_arrived(absent):
+    table = paused("trophy", messages.Chance)
+    before, table.absent = list(table.disks[ANN]), absent
+    table.run(until=lambda: len(table.nodes[BO].referee.steps) > 1)
+    assert bool(table.nodes[BO].referee.pending) == bool(absent)
     table.disks[ANN][:] = before
     ann = restarted(table, ANN, lost=True)
     ann.receive(link(BO), Sync(status_of(table.nodes[BO].referee, []), (), ()))
-    assert ann.unheard == (BO,)
+    assert ann.unheard == (BO, CY)
 
 
 def test_after_a_loss_no_vote_relay_or_second_restart_ends_the_wait():

@@ -65,6 +65,12 @@ def test_a_clean_name_keeps_its_spelling_but_no_table_starts_with_its_twin(names
         check_names(terms.players)
 
 
+@pytest.mark.parametrize("name", ["Bo\u200b", "Bo ", "\x1bBo"])
+def test_a_name_that_is_not_clean_is_refused_even_with_no_twin(name):
+    with pytest.raises(BadTerms, match=r"seat 2, '.*', has hidden characters"):
+        check_names(named("Ann", name).players)
+
+
 @pytest.mark.parametrize("twin", ["\u0410nn", "\uff21nn", "\u3164"])
 def test_a_name_in_other_letters_or_in_none_is_refused(twin):
     with pytest.raises(BadTerms, match=r"seats 1 and 2 cannot be told apart|seat 2, '.u3164'"):
