@@ -185,6 +185,6 @@ def proved(tally: ProofCounts) -> list[str]:
             "pure chance, if even one laptop was honest",
         ),
         (tally.committed, "committed play", "none was changed after another was seen"),
-        (tally.moves, "move", "each was legal and in turn, and the scores follow from them"),
+        (tally.moves, "move", "each was checked against the rules, and the scores follow"),
     ]
     return [f"{counted(count, noun)}: {claim}." for count, noun, claim in claims if count]

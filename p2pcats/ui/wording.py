@@ -10,11 +10,11 @@ if TYPE_CHECKING:
 BOAST = "I am the biggest baddest cat!"
 WHY_FAIR = (
     "There is no dealer to trust. Every laptop shuffles the cards in secret, one after another, "
-    "so nobody knows the order. Each card is locked, and only its owner can unlock it.",
+    "so no one laptop knows the order. Only the laptop that is dealt a card can unlock it.",
     "Every laptop adds a secret number to each roll or draw. Cards picked at the same time are "
     "sealed before any is opened.",
-    "Each step comes with a proof, which this laptop checks. A false one stops the game and "
-    "names the cheat, even if all the others are in on it.",
+    "Every step is signed, and your laptop checks it and its proof. A false one stops the game "
+    "and names the cheat, even if all the others are in on it.",
     "No program can stop players showing each other their cards, quitting, or voting somebody out.",
 )
 

@@ -5,18 +5,23 @@ import secrets
 from functools import partial
 from unittest import mock
 
+import msgpack
 from nacl.bindings import crypto_scalarmult_base
 from spake2.parameters.ed25519 import ParamsEd25519
 
 from p2pcats import text
+from p2pcats.app import packets
 from p2pcats.app.lobby.seating import table_words
+from p2pcats.app.lobby.standings import Tonight
 from p2pcats.app.packets import Greeting, Notice, versioned
 from p2pcats.fair import group
 from p2pcats.net import handshake
 from p2pcats.net.admission import AdmissionClient, AdmissionServer
 from p2pcats.net.datagrams import Beacon, Query
 from p2pcats.net.words import WORDS, code_password
+from p2pcats.table.messages import Signed
 from p2pcats.table.terms import BadTerms, check_names, unused_name
+from p2pcats.table.wire import pack
 from tests.tables import make_seats
 
 KNOCKER, STATION, NONCE = bytes([4]) * 32, bytes([5]) * 32, bytes([6]) * 16
@@ -124,6 +129,54 @@ def network():
     }
 
 
+def lobby_packets():
+    """One of each, by the name that the specification gives it."""
+    terms, seats = make_seats("trophy", 2)
+    ann, bo = terms.players
+    here = ("192.168.1.7", 22871)
+    seating = packets.Seating("trophy", terms.rules.spelled(5), 5, (ann, bo), (bo.key,), ann.key)
+    heard = packets.Heartbeat((0, 1200), (bo.link,), (KNOCKER,))
+    states = (
+        packets.PlayerState(ann.key, "person", False, False),
+        packets.PlayerState(bo.key, "bot", False, False),
+    )
+    tonight = Tonight()
+    tonight.add(terms, [0], [1])
+
+    def said(purpose, saying):
+        return Signed.by(seats[0].identity, purpose, saying).raw
+
+    return {
+        "join": packets.Join((bo,)),
+        "seating": seating,
+        "bye": packets.Bye("The opener closed the table."),
+        "start": packets.Start(terms.raw, (None, here)),
+        "heard": heard,
+        "chat": packets.Chat(said("chat", packets.Saying(terms.id, 0, STATION, "Miaow 🐈"))),
+        "attendance": packets.Attendance(
+            "Ann", ann.link, terms.id, False, True, False, states[:1],
+            (packets.Departure(STATION, "left", (1,), ""),), ((KNOCKER, "Zoë"),), (STATION,), (),
+            tonight.digest,
+        ),
+        "room": packets.Room(
+            seating, ann.link, "Ann", 0, (bo.link,), terms.rules.written(), None, False,
+            tuple(packets.SeatState(state, True, False) for state in states),
+            ((bo.link, here), (KNOCKER, None)), ("Zoë",),
+        ),
+        "results": tonight.packet(),
+        "scoped": packets.Scoped(terms.id, heard),
+        "room chat": packets.RoomChat(
+            said("room chat", packets.RoomSaying(ann.link, ann.key, STATION, "Again?"))
+        ),
+    }  # fmt: skip
+
+
+def readable(packed):
+    """The value that these bytes hold, with each bin written as 0x and its hex."""
+    value = json.dumps(msgpack.unpackb(packed), default=lambda data: f"0x{data.hex()}")
+    return {"bytes": packed, "value": value}
+
+
 def player_vectors():
     players = make_seats("trophy", 3)[0].players
     sections = {
@@ -134,5 +187,8 @@ def player_vectors():
             "words": table_words(players).split(),
         },
         **network(),
+        "notice": readable(NOTICE[2:]) | {"bytes": NOTICE},
+        "greeting": readable(GREETING[2:]) | {"bytes": GREETING},
+        "packets": {name: readable(pack(packet)) for name, packet in lobby_packets().items()},
     }
     return json.dumps(sections, indent=1, default=bytes.hex).encode() + b"\n"

@@ -2,19 +2,24 @@
 
 import json
 import re
+import typing
 from pathlib import Path
 
+import msgpack
 import pytest
 from nacl.bindings import crypto_scalarmult_base
 
+from p2pcats.app import packets
+from p2pcats.table.wire import pack
 from tests.protocol.freeze_player import player_vectors
-from tests.protocol.verifier import names, network
+from tests.protocol.verifier import names, network, primitives
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
 VECTORS = json.loads((PROTOCOL / "player-vectors.json").read_bytes())
 NAMES, DOOR, WORDS = VECTORS["names"], VECTORS["door"], VECTORS["words"]
 LOOKS = NAMES["look-alikes before folding"], NAMES["look-alikes after folding"]
 raw = bytes.fromhex
+PACKETS = {tag: raw(case["bytes"]) for tag, case in VECTORS["packets"].items()}
 
 
 def test_p2pcats_still_makes_every_vector():
@@ -71,3 +76,27 @@ def test_the_door(visit):
         "private visit": [knock(a), reply(6, detail=b), knock(a, hers), reply(0, its)],
     }
     assert expected[visit] == [*map(raw, DOOR[visit])]
+
+
+def test_every_packet_has_a_vector_that_reads_back_and_has_the_specified_fields():
+    pages = "".join(
+        (PROTOCOL / f"{n}.md").read_text(encoding="utf-8") for n in ("lobby", "lasting")
+    )
+    tags = {kind.__struct_config__.tag for kind in typing.get_args(packets.Packet)}
+    assert set(PACKETS) == tags - {"sync"}
+    for tag, data in PACKETS.items():
+        packet = packets.read_packet(data)
+        assert pack(packet) == data
+        (definition,) = re.findall(rf'= \["{tag}", (.*?)\]\n(?! )', pages, re.DOTALL)
+        specified = re.sub(r"\[.*?\]", "", definition).split(",")
+        names = [field.partition(":")[0].strip() for field in specified]
+        assert names == list(packet.__struct_fields__)
+
+
+def test_chat_is_signed_and_results_are_hashed_as_specified():
+    key = msgpack.unpackb(PACKETS["seating"])[4][0][1]
+    for purpose in ("chat", "room chat"):
+        _, signed = msgpack.unpackb(PACKETS[purpose])
+        assert primitives.holds(key, purpose, signed[64:], signed[:64])
+    tables = sorted(game[0] for game in msgpack.unpackb(PACKETS["results"])[1])
+    assert msgpack.unpackb(PACKETS["attendance"])[-1] == primitives.H("results", *tables)

@@ -18,7 +18,7 @@ def lesson(view: TrophyView, events: Sequence[Event]) -> str:
     if any(isinstance(event, Scored) for event in events) or (view.sheet and not view.hand):
         return "All the hands are shown, and each is added up. The lowest total wins!"
     if not view.hand:
-        return "Welcome! Everyone shuffles the cards in turn, so nobody can stack the deck."
+        return "Welcome! Everyone shuffles the cards in turn, so no one player can stack them."
     if view.knocks >= 2:
         return "That was the second knock. Everyone else gets one last turn, and then we score."
     if view.knocks:

@@ -21,7 +21,7 @@ _KEY_MARKS = {
 def result(report: GameReport) -> Iterator[str]:
     outcome = report.outcome
     if outcome.verdict == "cheated":
-        yield f"{outcome.culprit} cheated, so the game stops here. {outcome.reason}"
+        yield f"{outcome.accused} cheated, so the game stops here. {outcome.reason}"
     elif report.forfeit:
         yield f"{report.forfeit} The record says only that the game is not finished."
     elif outcome.verdict == "unfinished":
@@ -45,7 +45,7 @@ def verdict(verified: Verified, outcome: Outcome) -> Iterator[str]:
     yield {
         "fair": f"FAIR. This game of {outcome.title} was played by the rules, from start to end.",
         "cheated": f"CHEATED. {outcome.accused} cheated in this game of {outcome.title}.",
-        "unfinished": f"UNFINISHED. This game of {outcome.title} was fair as far as it goes.",
+        "unfinished": f"UNFINISHED. No cheat shows in this game of {outcome.title} so far.",
     }[outcome.verdict]
     if outcome.reason:
         yield outcome.reason

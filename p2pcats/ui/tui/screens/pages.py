@@ -59,7 +59,7 @@ def fairness(tally: ProofCounts, words: str, luck: Sequence[LuckSection]) -> lis
     checked = [f"✓ {line}" for line in proved(tally)] or ["Nothing has been dealt yet."]
     page = [*_spaced(WHY_FAIR), [(theme.ACCENT, "Checked in this game")], *checked]
     if words:
-        why = "If every screen shows the same words, a stranger in between is very unlikely."
+        why = "If every screen shows the same words, no casual impostor is sitting in between."
         page += ["", [(theme.ACCENT, f"Table words: {words}")], why]
     for section in luck:
         page += ["", [(theme.ACCENT, section.title)], *section.lines]
