@@ -26,6 +26,8 @@ RECENT = 16
 WINDOW = 64
 WINDOW_BYTES = 150_000
 SYNC_BYTES = 50_000
+# How long a peer that is far ahead may send nothing before we suspect that its log is another.
+QUIET_TICKS = 3
 _PROOF = b"proof"  # stands for a conflict among the marks that have passed
 
 _Marks: TypeAlias = Annotated[
@@ -63,7 +65,7 @@ def _recent_heads(referee: Referee, steps: int) -> tuple[bytes, ...]:
 class _Search:
     """For the step at which a peer's log parts from ours."""
 
-    #: Our heads differ after this many steps.
+    #: Our heads differ, or may, after this many steps.
     differs: int
     #: They are known to be the same after this many.
     same: int = 0
@@ -77,6 +79,7 @@ class Peer:
         self._told: Status | None = None
         self._passed: set[bytes] = set()  # marks that went either way since the last tick
         self._search: _Search | None = None
+        self._quiet_ticks = 0  # for which it has been far ahead, and sent no message
 
     def hear(self, status: Status) -> None:
         if self.status is None:
@@ -85,6 +88,7 @@ class Peer:
 
     def has(self, message: Message, referee: Referee) -> None:
         self._passed.add(message.id[:MARK])
+        self._quiet_ticks = 0
         if self._search and referee.heads[message.step : message.step + 1] == [message.parent]:
             self._search.same = max(self._search.same, message.step)
 
@@ -92,6 +96,7 @@ class Peer:
         """Suppose that whatever it has not confirmed was lost."""
         self._told = None
         self._passed.clear()
+        self._quiet_ticks += 1
 
     def shared_steps(self, referee: Referee) -> int | None:
         """How many steps our logs have in common, if its status shows that."""
@@ -140,9 +145,13 @@ class Peer:
         if self._search:
             return None if shared is not None and shared >= self._search.differs else self._search
         if self.status is None or shared is not None:
+            self._quiet_ticks = 0
             return None
         oldest = self.status.steps - len(self.status.heads) + 1
-        return _Search(oldest) if oldest <= len(referee.steps) else None
+        # One that is far ahead on our own log keeps sending. If it is on another, only it can
+        # see that, and the first release then says nothing.
+        parted = oldest <= len(referee.steps) or self._quiet_ticks > QUIET_TICKS
+        return _Search(oldest) if parted else None
 
     def _proof(
         self, referee: Referee, shared: int | None, conflict: Conflict | None

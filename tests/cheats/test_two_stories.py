@@ -12,7 +12,7 @@ from p2pcats.table.conflict import ConflictFinder
 from p2pcats.table.messages import Drop, Message, Signed
 from p2pcats.table.outcome import Outcome, two_stories
 from p2pcats.table.record import read_record, write_record
-from p2pcats.table.repair import RECENT, Peer
+from p2pcats.table.repair import QUIET_TICKS, RECENT, Peer
 from tests.cheats.dishonest import paused, recorded, resigned, restarted, seat_of, tell, two_games
 from tests.tables import Table, link
 
@@ -48,14 +48,22 @@ class FirstReleasePeer(Peer):
         return []
 
 
-def test_one_newer_laptop_is_enough_to_name_the_cheat_on_both():
+@pytest.mark.parametrize("lead", [0, RECENT + 2], ids=["level", "the older one is far ahead"])
+def test_one_newer_laptop_is_enough_to_name_the_cheat_on_both(lead):
     table = two_games(RECENT + 2)
-    table.nodes[BO].peers[link(ANN)] = FirstReleasePeer()
+    ann, bo = table.nodes[:CY]
+    table.absent = {ANN, CY}
+    table.run(until=lambda: len(bo.referee.steps) >= len(ann.referee.steps) + lead)
+    bo.peers[link(ANN)] = FirstReleasePeer()
     table.cut -= {(ANN, BO), (BO, ANN)}
     table.absent = {CY, TWIN}
+    for _ in range(QUIET_TICKS + 1 if lead else 0):
+        table.exchange()
+        ann.tick()
+        bo.tick()
     for _ in range(8):
         table.exchange()
-    assert [Outcome.of(node.referee).culprit for node in table.nodes[:CY]] == ["Cy", "Cy"]
+    assert [Outcome.of(node.referee).culprit for node in (ann, bo)] == ["Cy", "Cy"]
 
 
 def test_after_both_games_have_ended_the_results_stand_and_the_cheat_is_exposed_for_good():
