@@ -19,11 +19,11 @@ from tests.whole.laptops import Laptop, eventually
 
 SCOUT = """
 import asyncio, time
-from p2pcats.app.lobby.browser import Nearby
+from p2pcats.app.lobby.browser import TableBrowser
 
 async def look():
     seen, began = asyncio.Event(), time.perf_counter()
-    with Nearby(None, seen.set) as nearby:
+    with TableBrowser(None, seen.set) as nearby:
         await seen.wait()
         assert nearby.tables[0].name == "Ann"
         print(time.perf_counter() - began)
@@ -47,7 +47,7 @@ def start(opener: Laptop, *guests: Laptop) -> None:
     for guest in guests:
         guest.start("join", bot="gated").go_on()
     opener.pauses()
-    time.sleep(2)
+    time.sleep(5)
 
 
 def share_of_a_core(laptop: Laptop, seconds: float = 20) -> float:
@@ -90,6 +90,8 @@ def main() -> None:
             start(*table)
             share = share_of_a_core(table[1])
             print(f"Waiting for a move, {players} players: {share:.2f}% of a core")
+    if not outages:
+        return
     # The lengths differ, so that the link returns at different points of the redialling.
     noticed, resumed = zip(*(outage(n % 2, 30 + n / 3) for n in range(outages)), strict=True)
     print(f"Missing player named: {min(noticed):.1f} to {max(noticed):.1f} s")

@@ -9,6 +9,7 @@ from p2pcats.app.display import table_snapshot
 from p2pcats.app.evening import Evening
 from p2pcats.app.game.bots import BotPool, absolute_spec
 from p2pcats.app.game.live import LiveGame
+from p2pcats.app.idle import IdleTicks
 from p2pcats.app.lobby.guest_room import GuestRoom
 from p2pcats.app.lobby.host_room import HostRoom
 from p2pcats.app.lobby.plan import RoomPlan
@@ -26,6 +27,7 @@ from p2pcats.text import MAX_NAME, clean
 class TableActions:
     def __init__(self, evening: Evening, profile: Profile, bot_pool: type[BotPool]) -> None:
         self.evening = evening
+        self.idle = IdleTicks(evening)
         self._context = evening.context
         self._players = evening.context.players
         self._profile = profile

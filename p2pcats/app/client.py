@@ -150,6 +150,7 @@ class Client:
         return self._listing.snapshot(base) if self._listing else base
 
     def handle(self, request: requests.Request, asker: bytes | None) -> None:
+        self._wake()
         match request:
             case requests.SetName(name):
                 name = clean(name, MAX_NAME) or self.profile.usual_name
@@ -162,6 +163,7 @@ class Client:
 
     async def perform(self, request: requests.SlowRequest) -> None:
         connector = await self.load()
+        self._wake()
         try:
             match request:
                 case requests.Browse():
@@ -196,6 +198,8 @@ class Client:
 
     def hear(self, sender: bytes, packet: "Packet", size: int) -> None:
         with self._keeping_errors():
+            if self._table:
+                self._table.idle.hear(packet)
             if self._evening and self._evening.hear(sender, packet, size):
                 self.changed()
 
@@ -208,8 +212,8 @@ class Client:
 
     def tick(self, whole_second: bool) -> None:
         with self._keeping_errors():
-            if self._evening:
-                self._evening.tick(whole_second)
+            if self._table and not self._table.idle.take(whole_second):
+                self._table.evening.tick(whole_second)
                 self.refresh()
 
     # For the evening and its games.
@@ -233,6 +237,7 @@ class Client:
                 if self._update_due:
                     self.refresh()
 
+        self._wake()
         if not self._update_due:
             self._update_due = True
             asyncio.get_running_loop().call_soon(refresh)
@@ -263,6 +268,10 @@ class Client:
     @property
     def _evening(self) -> "Evening | None":
         return self._table.evening if self._table else None
+
+    def _wake(self) -> None:
+        if self._table:
+            self._table.idle.wake()
 
     def _at_table(self) -> "TableActions":
         if self._table is None:

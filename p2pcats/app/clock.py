@@ -13,13 +13,14 @@ class Clock:
     def __init__(self) -> None:
         #: When this laptop last woke, by `now`.
         self.woke_at = 0.0
+        self._loop = asyncio.get_running_loop()
         self._awake = 0.0
         self._waking = 0.0
         self._last: tuple[float, float] | None = None
 
     def now(self) -> float:
         # The loop's time runs during sleep on Windows, but elsewhere only the wall clock does.
-        reading = asyncio.get_running_loop().time(), time.time()
+        reading = self._loop.time(), time.time()
         last, self._last = self._last or reading, reading
         passed = reading[0] - last[0]
         if max(passed, reading[1] - last[1]) > _GAP:

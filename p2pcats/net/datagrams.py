@@ -8,6 +8,7 @@ their size, which makes a forged source address useless as an amplifier.
 import struct
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 MAGIC = b"p2pcats"
 MAX_DATAGRAM = 1200
@@ -88,6 +89,7 @@ class Reply:
 Datagram = Query | Beacon | KnockDatagram | Reply
 
 
+@lru_cache(maxsize=64)  # most are beacons, which repeat
 def parse(data: bytes) -> Datagram | None:
     """Return the datagram in `data`, or None for anything else. Never raises."""
     if len(data) > MAX_DATAGRAM or not data.startswith(MAGIC):

@@ -27,7 +27,7 @@ from p2pcats.net.datagrams import (
 )
 from p2pcats.net.discovery import SeenBeacon
 from p2pcats.net.interfaces import UdpInterfaces
-from p2pcats.net.link import MAX_FRAME, Link
+from p2pcats.net.link import MAX_FRAME, SILENCE, Link
 from p2pcats.net.log import short
 from p2pcats.net.rate_limit import TokenBucket
 from p2pcats.net.udp import Udp
@@ -40,6 +40,7 @@ KNOCK_EVERY = 0.25
 KNOCK_PATIENCE = 6.0
 # Silence is checked at every tick; pings and beacons go out at every other.
 _TICK = 0.5
+_REFRESH_WHEN_LINKED = 5.0
 _SPARE_PORTS = range(ENDPOINT_PORTS.stop, 49152)
 
 _log = logging.getLogger(__name__)
@@ -75,6 +76,7 @@ class Endpoint:
         self._requests: dict[AdmissionClient, asyncio.Queue[Reply]] = {}
         self._links: dict[bytes, Link] = {}
         self._sockets: CurveSockets | None = None
+        self._refreshed = -math.inf
         self._timer: asyncio.TimerHandle | None = None
         #: Called twice a second, and told if pings are due. What is sent then takes their place.
         self.on_tick: Callable[[bool], None] = lambda whole: None
@@ -209,11 +211,19 @@ class Endpoint:
     def _tick(self, whole: bool) -> None:
         self._timer = asyncio.get_running_loop().call_later(_TICK, self._tick, not whole)
         if whole:
-            self._network.refresh()
+            self._refresh_interfaces()
             self._announce()
         self.on_tick(whole)
         for link in self._links.values():
             link.tick(ping=whole)
+
+    def _refresh_interfaces(self) -> None:
+        """Listing them is slow, and a change is seldom urgent while every peer is heard."""
+        now = time.monotonic()
+        silence = max((now - link.heard for link in self._links.values()), default=math.inf)
+        if silence > SILENCE or now - self._refreshed > _REFRESH_WHEN_LINKED:
+            self._refreshed = now
+            self._network.refresh()
 
     def _announce(self) -> None:
         if self._notice is not None:

@@ -160,6 +160,11 @@ class Node:
         for peer in self.peers.values():
             peer.tick()
 
+    def peers_agree(self) -> bool:
+        """Whether every peer has said that it holds just what we hold."""
+        ours = status_of(self.referee, self.poll.ballots())
+        return all(peer.status and peer.status.matches(ours) for peer in self.peers.values())
+
     def flush(self) -> list[tuple[bytes, Sync]]:
         """Save what is new, and then return what to send to whom."""
         if self._unsaved:

@@ -44,6 +44,11 @@ class Status(Fields, frozen=True):
     ballots: _Marks
     done: bool
 
+    def matches(self, other: "Status") -> bool:
+        """Messages and ballots are listed as they arrived, so their order may differ."""
+        mine, theirs = ((s.heads, s.done, {*s.held}, {*s.ballots}) for s in (self, other))
+        return mine == theirs
+
 
 class Sync(Fields, frozen=True, tag="sync"):
     status: Status

@@ -14,7 +14,7 @@ from typing import Any, Literal, Protocol, TypeVar
 from p2pcats.app.context import TableContext
 from p2pcats.app.game.bots import BotPool
 from p2pcats.app.game.peers import GamePeers
-from p2pcats.app.game.votes import Votes
+from p2pcats.app.game.votes import STALLED_AFTER, Votes
 from p2pcats.app.game.worker import NodeWorker, StepResult
 from p2pcats.app.packets import Heartbeat
 from p2pcats.app.snapshots import GameReport
@@ -125,6 +125,15 @@ class LiveGame:
     def has_seats_in_play(self) -> bool:
         seats = self.step.progress.seats if self.step else self.here
         return any(seat in seats for seat in self.here)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether only a move is awaited: there is nothing to repair, and no deadline to keep."""
+        step = self.step
+        stalls_now = 0 < self.waited - STALLED_AFTER < 1
+        if not step or self.stopped or stalls_now or self._context.options.drop_after:
+            return False
+        return step.under_way and step.peers_agree and self.peers.all_heard()
 
     def votes(self) -> Votes:
         assert self.step
@@ -261,7 +270,7 @@ class LiveGame:
             self._spawn(self._end(step.outcome))
         # A resumed game begins where it stands.
         self._show(step.moments if before else step.moments[-1:])
-        if step.moments or not before or replace(step, outgoing=[]) != replace(before, outgoing=[]):
+        if step.moments or not before or _visible(step) != _visible(before):
             self._owner.changed()
 
     def _show(self, moments: list[dict[int | None, View[Any]]]) -> None:
@@ -389,3 +398,8 @@ class LiveGame:
         task = self._owner.spawn(job)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+
+def _visible(step: StepResult) -> object:
+    """What a snapshot can depend on. Views are slow to compare, and follow from the head."""
+    return replace(step, outgoing=[], moments=[], choosing={}), tuple(step.choosing)

@@ -22,6 +22,8 @@ from p2pcats.app.storage.journal import JournalEntry, JournalHeader
 from p2pcats.table.repair import Sync
 from p2pcats.table.terms import Terms
 
+_MISSED_BEAT = 1.5
+
 
 class GamePeers:
     def __init__(
@@ -47,6 +49,11 @@ class GamePeers:
 
     def audience(self) -> list[bytes]:
         return [*self.others, *sorted(self.spectators.admitted)]
+
+    def all_heard(self) -> bool:
+        """Whether nobody has missed a beat. Each laptop sends something every second."""
+        presence = self._presence
+        return all(presence.silence(link) < _MISSED_BEAT for link in self.audience())
 
     def away(self, seat: int) -> bool:
         return self._presence.silence_anywhere(self.links[seat]) > AWAY_AFTER
@@ -79,14 +86,14 @@ class GamePeers:
                 self._presence.hear_of(link, milliseconds / 1000)
             self.spectators.hear_answers(packet.spectators, ())
             if self.parting.hear(sender, packet.finished):
-                self._send_heartbeat()
+                self.send_heartbeat()
         return False
 
     def publish(self, step: StepResult) -> None:
         for link, sync in step.outgoing:
             self._send(link, sync)
         if self.parting.note(step.done):
-            self._send_heartbeat()  # at once, since we may be about to leave
+            self.send_heartbeat()  # at once, since we may be about to leave
 
     def tick(self, *, over: bool) -> None:
         """Once a second, and as soon as the game is open."""
@@ -110,9 +117,9 @@ class GamePeers:
                 # Nobody new is brought into a game that is over, unless they came to see it.
                 if not (over and attendance and attendance.table):
                     presence.send(link, Start(self._terms.raw, addresses))
-        self._send_heartbeat()
+        self.send_heartbeat()
 
-    def _send_heartbeat(self) -> None:
+    def send_heartbeat(self) -> None:
         if self._header.places:
             silences = (min(self._presence.silence_anywhere(link), 3600) for link in self.links)
             heartbeat = Heartbeat(

@@ -44,6 +44,8 @@ class StepResult:
     choosing: dict[int, View[Any]]
     #: For each peer that has said what it holds, whether its game is over.
     done: dict[bytes, bool]
+    #: Whether every peer has said that it holds just what we hold.
+    peers_agree: bool
     #: Whether step 0 is complete, and whether every seat has since had a part in a later one.
     begun: bool
     under_way: bool
@@ -177,6 +179,7 @@ class NodeWorker:
             moments=moments,
             choosing={seat.number: seat.view(referee) for seat in node.choosing()},
             done={key: peer.status.done for key, peer in node.peers.items() if peer.status},
+            peers_agree=node.peers_agree(),
             begun=bool(referee.steps),
             under_way=self._is_under_way(),
             unheard=node.unheard,
