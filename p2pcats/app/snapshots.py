@@ -132,6 +132,8 @@ class RoomSnapshot(Struct, frozen=True):
     warnings: tuple[str, ...]
     #: What changed just before the start. Nothing is signed until `AcceptTerms` answers.
     changes: tuple[str, ...]
+    #: Whether the opener has asked to start, and waits only for everyone to be ready.
+    starting: bool = False
 
 
 class Moment(Struct, frozen=True):

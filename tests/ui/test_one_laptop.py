@@ -47,6 +47,13 @@ def test_a_newcomer_is_guided_through_cat_ass_trophy_and_plays_again(launch):
     assert sorted(by_number) == sorted(hand)
     assert [card[1] for card in by_number] == sorted(card[1] for card in hand)
 
+    ann.press("m")
+    ann.see("Your cards are hidden.")
+    assert not re.search("Costs|hand [│║]|yours costs", ann.text)
+    ann.press("enter", "right", "enter", "m", "enter", "enter")
+    ann.see("That was a double press")
+    assert trophy_hand(ann) == by_number
+
     ann.press("h")
     ann.see("I would")
     ann.press("escape")
@@ -230,22 +237,6 @@ def test_a_command_that_cannot_reach_its_table_ends_with_one_clear_line(launch):
     assert ann.last_words.startswith("Error:")
     assert "nobody" in ann.last_words
     assert "Traceback" not in ann.last_words
-
-
-def test_a_hand_can_be_hidden_and_a_double_enter_makes_no_move(launch):
-    ann = launch("--name", "Ann")
-    ann.see("Tables nearby")
-    ann.press("enter")
-    ann.see("Your turn!")
-    hand = trophy_hand(ann)
-    ann.press("enter", "enter")
-    ann.see("That was a double press")
-    ann.press("m")
-    ann.see("Your cards are hidden.")
-    assert not re.search("Costs|hand [│║]|yours costs", ann.text)
-    ann.press("enter", "right", "enter", "m")
-    ann.see("Costs")
-    assert trophy_hand(ann) == hand
 
 
 def test_a_bot_plays_for_me_until_i_take_my_seat_back_and_then_i_leave_for_good(launch):

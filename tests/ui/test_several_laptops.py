@@ -17,10 +17,13 @@ HOSTILE_NAME = "\x1b[2J<b>\u202e猫咪🐱\ufe0f\x9b&"
 SHOWN_NAME = "[2J<b>猫咪🐱&"
 HOSTILE_CHAT = "\x1b]0;owned\x07 <style bg='red'>\u202e好棋 👍🏽 {0} %s"
 NEWER = "import p2pcats.app.packets as p; p.PROTOCOL += 1; from p2pcats.cli import main; main()"
+ALL_IS_LATE = (
+    "import p2pcats.app.lobby.guest_room as g; g.SETTLE = 999; from p2pcats.cli import main; main()"
+)
 
 
-def test_two_laptops_meet_by_code_chat_and_play_a_whole_game(laptop, rules):
-    bo = laptop(HOSTILE_NAME)
+def test_two_laptops_meet_by_code_confirm_late_changes_and_chat(laptop, rules):
+    bo = laptop(HOSTILE_NAME, run=("-c", ALL_IS_LATE))
     bo.see("Tables nearby")
     ann = laptop("Ann", "host", "trophy", "--private", "--rules", rules)
     code = ann.find(r"p2pcats join --code (\S+)")[1]
@@ -36,7 +39,13 @@ def test_two_laptops_meet_by_code_chat_and_play_a_whole_game(laptop, rules):
     words = table_words(ann)
     assert table_words(bo) == words
 
-    ann.press("enter")
+    ann.press("down", "f", "enter")
+    bo.see("This changed just before the start.")
+    assert "Ann goes first." in bo.text
+    bo.press("y", "t", "still typing")
+    bo.see("The game has begun.")
+    bo.press(" quickly, go", "enter")
+    ann.see("says: still typing quickly, go")
     for player in (ann, bo):
         player.see("Costs")
         assert table_words(player) == words
@@ -50,9 +59,6 @@ def test_two_laptops_meet_by_code_chat_and_play_a_whole_game(laptop, rules):
     ann.see(f"» {SHOWN_NAME} says: ]0;owned <style bg='red'>好棋 👍 {{0}} %s")
     bo.gone("Say:")
 
-    play_out(ann, bo)
-    assert final_scores(ann) == final_scores(bo) == list(recorded(ann).scores)
-    assert recorded(ann).digest == recorded(bo).digest
     for player in (ann, bo):
         assert not re.search("\x1b]|\x9b|\u202e", player.output.decode())
 
@@ -63,6 +69,8 @@ def test_an_evening_of_both_games_with_a_latecomer_outlives_its_opener(laptop, r
     def finish_the_game(*screens):
         play_out(*screens)
         outcome = recorded(screens[0])
+        assert {recorded(screen).digest for screen in screens} == {outcome.digest}
+        assert all(final_scores(screen) == list(outcome.scores) for screen in screens)
         for name in outcome.players:
             wins, games = tonight[name]
             tonight[name] = wins + (name in outcome.winners), games + 1
@@ -137,7 +145,7 @@ def test_a_spectator_is_let_in_and_the_others_vote_to_go_on_without_a_player(lap
     ann.press("y")
     di.see("shuffled by all 3")
     assert table_words(di) == table_words(ann)
-    di.find("╰ Ann ╯ +╰ Bo ╯ +╰ Cy ╯")
+    di.find(r"╰ Ann ╯ +╰ \w+ ╯ +╰ \w+ ╯")
     assert "× 2" not in di.text
 
     cy.kill()
@@ -159,6 +167,19 @@ def test_a_spectator_is_let_in_and_the_others_vote_to_go_on_without_a_player(lap
     outcome = recorded(di)
     assert (outcome.verdict, outcome.dropped) == ("fair", ("Cy",))
     assert len({player.find(r"Final scores: .*Cy left.*")[0] for player in (ann, bo, di)}) == 1
+
+    back_to_the_room(di)
+    di.see("You are watching")
+    di.press("enter")
+    back_to_the_room(ann)
+    ann.find("4  Di +another laptop")
+    kept = int(ann.find(r"(\d)  Cy +away")[1])
+    ann.press(*["down"] * kept, "x", "y")
+    ann.find("3  Di")
+    ann.press("enter")
+    bo.see("Ann is starting the next")
+    ann.press("n")
+    bo.gone("Ann is starting the next")
 
 
 def test_a_cheat_is_named_on_the_screen(laptop):

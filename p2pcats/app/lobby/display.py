@@ -53,6 +53,7 @@ def room_snapshot(
         spectators=plan.spectators,
         warnings=tuple(_warnings(context, room, plan, members)),
         changes=room.changes if isinstance(room, GuestRoom) else (),
+        starting=plan.starting,
     )
 
 

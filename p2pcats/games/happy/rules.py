@@ -54,10 +54,11 @@ class HappyRules(Rules):
     def editable(self) -> list[HouseRule]:
         balls = "Type cards and the balls that they show, such as 1-8: 4, 17: 2."
         tiles = "Type how many there are of a kind, such as 3 ball, 1 key."
+        counts = ", ".join(f"{self.tiles.count(kind)} {kind}" for kind in TILES)
         rest = "What you leave out stays as it is."
         return [
             HouseRule("balls", "Balls on the cards", self._ball_runs(), f"{balls} {rest}"),
-            HouseRule("tiles", "Tiles", self.tiles_in_words(), f"{tiles} {rest}"),
+            HouseRule("tiles", "Tiles", counts, f"{tiles} {rest}"),
         ]
 
     def _typed(self, key: str, typed: str) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from abc import abstractmethod
+from typing import TypeVar
 
 from p2pcats.app import Client, Session, requests
 from p2pcats.text import MAX_CHAT
@@ -12,6 +13,8 @@ from p2pcats.ui.tui.widgets.dialogs import InputDialog
 from p2pcats.ui.tui.widgets.keys import KeyBinding, draw_keys
 from p2pcats.ui.tui.widgets.screen import Screen
 
+T = TypeVar("T")
+
 
 class AtTable(Screen[requests.Leave | None]):
     """The answer is how the player wants to leave, or None when another screen is due."""
@@ -21,6 +24,7 @@ class AtTable(Screen[requests.Leave | None]):
         self.client = client
         self.session = session
         self.phones = phones
+        self._typing = False
 
     @abstractmethod
     def changed(self) -> None:
@@ -31,6 +35,20 @@ class AtTable(Screen[requests.Leave | None]):
             self.changed()
             await asyncio.Event().wait()
 
+    def move_on(self) -> None:
+        """Let the next screen show, but not in mid-sentence: the rest would be taken for keys."""
+        if not self._typing:
+            self.finish(None)
+
+    async def show_typing(self, dialog: Screen[T]) -> T:
+        """Show a dialog that takes text."""
+        self._typing = True
+        try:
+            return await self.terminal.show(dialog)
+        finally:
+            self._typing = False
+            self.changed()
+
     def talk_key(self, *, networked: bool) -> KeyBinding:
         """It is on show only if there is another screen to read the chat on."""
         return KeyBinding("t", "talk" * bool(networked or self.phones.people), self._talk)
@@ -39,7 +57,7 @@ class AtTable(Screen[requests.Leave | None]):
         await self.terminal.show(InvitationScreen(self.phones, self.session))
 
     async def _talk(self) -> None:
-        if text := await self.terminal.show(_ChatLine()):
+        if text := await self.show_typing(_ChatLine()):
             self.session.send(requests.Say(text))
 
 

@@ -244,7 +244,7 @@ class HomeScreen(Screen[requests.TableRequest | None]):
             [(theme.BOLD, f"Hello, {listed(self._session.snapshot.names) or 'there'}!")],
             [(theme.BAD, self.refusal)]
             if self.refusal
-            else "Two card games with no dealer to trust: this laptop checks every deal.",
+            else "Two card games, and no dealer to trust.",
         ]
         cats.says(page.part(2, 1, page.width - 4, 3), Mood.GLAD, hello)
         gallery = _GALLERY_ROWS * (page.height >= _TALL_ROWS and page.width >= _WIDTH)

@@ -24,7 +24,8 @@ def news(game: GameSnapshot) -> Iterator[Text]:
     for number, alert in enumerate(game.alerts):
         yield [("" if number else theme.BAD, alert)]
     if game.vote_due:
-        yield "You can wait, or press v to vote. All who stay must agree."
+        how = "Press v to vote to go on" if game.left else "You can wait, or press v to vote"
+        yield f"{how}. All who stay must agree."
 
 
 def keys(game: GameSnapshot, session: Session, terminal: Terminal) -> list[KeyBinding]:

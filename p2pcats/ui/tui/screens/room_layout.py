@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from p2pcats.app import Member, RoomSnapshot, Snapshot
+from p2pcats.app import Member, RoomSnapshot, Snapshot, Standing
 from p2pcats.text import counted, listed
 from p2pcats.ui.tui.widgets import cats, theme
 from p2pcats.ui.tui.widgets.canvas import DASHED, DOUBLE, ROUND, Canvas
@@ -18,7 +18,7 @@ from p2pcats.ui.tui.widgets.spans import Text, flowed, padded, shortened, wrappe
 
 _LARGE = 140, 32
 _SIDE_COLUMNS = 44
-_STANDINGS_COLUMNS = 27
+_STANDINGS_COLUMNS = 29
 _CHAIR = 22, 9
 _LABEL = 15
 
@@ -58,7 +58,7 @@ class RoomLayout:
         else:
             rows = room.seats
         y += rows + 2
-        y += self._draw_settings(page.part(0, y), room, most_lines=2)
+        y += self._draw_settings(page.part(0, y), room)
         rule = page.part(0, y, rows=1)
         rule.fill(theme.QUIET, "─")
         self._draw_chat(page.part(0, y + 1), room)
@@ -76,7 +76,7 @@ class RoomLayout:
         for seat in range(room.seats):
             self._draw_chair(page.part(seat * columns, y + 1, columns, _CHAIR[1]), room, seat)
         y += _CHAIR[1] + 2
-        y += self._draw_settings(page.part(0, y), room, most_lines=4) + 1
+        y += self._draw_settings(page.part(0, y), room) + 1
         rules = [line for paragraph in room.game.rulebook(room.rules) for line in (paragraph, "")]
         lines = flowed([[(theme.ACCENT, "How to play")], *rules[:-1]], page.width)
         if y + len(lines) > page.height:
@@ -87,6 +87,8 @@ class RoomLayout:
 
     def _draw_news(self, canvas: Canvas) -> int:
         room = self.snapshot.room
+        if self.snapshot.game and not room:
+            return cats.says(canvas, Mood.GLAD, ["The game has begun. Finish typing, and join in!"])
         if room and room.changes:
             ask = [(theme.BAD, "This changed just before the start. Play anyway?")]
             return cats.says(canvas, Mood.PUZZLED, [ask, *room.changes])
@@ -106,7 +108,7 @@ class RoomLayout:
             canvas.put(2, seat + 1, f"{seat + 1}  (empty)", theme.QUIET)
         for seat, member in enumerate(room.members):
             text = [
-                (theme.BOLD, f"{seat + 1}  {padded(member.name, 18 if room.standings else 30)}"),
+                (theme.BOLD, f"{seat + 1}  {padded(member.name, 16 if room.standings else 30)}"),
                 (theme.BAD if member.note else "", f" {member.note or _kind(member):15}"),
                 ("", " goes first" * (member.id == room.starter)),
             ]
@@ -139,7 +141,7 @@ class RoomLayout:
 
     # Settings and chat.
 
-    def _draw_settings(self, canvas: Canvas, room: RoomSnapshot, most_lines: int) -> int:
+    def _draw_settings(self, canvas: Canvas, room: RoomSnapshot) -> int:
         """Return how many rows they took."""
         y = 0
         for label, value in _settings(room):
@@ -148,9 +150,8 @@ class RoomLayout:
                 canvas.part(0, y, rows=1).on_click(key.action)
             canvas.put(2, y, label, theme.BOLD)
             lines = wrapped(value, canvas.width - _LABEL)
-            shown = [*lines[: most_lines - 1], " ".join(lines[most_lines - 1 :])][: len(lines)]
-            canvas.lines(_LABEL, y, shown)
-            y += len(shown)
+            canvas.lines(_LABEL, y, lines)
+            y += len(lines)
         return y
 
     def _draw_chat(self, panel: Canvas, room: RoomSnapshot) -> None:
@@ -198,18 +199,14 @@ def _settings(room: RoomSnapshot) -> Iterator[tuple[str, str]]:
 def _draw_standings(canvas: Canvas, room: RoomSnapshot) -> None:
     if not room.standings:
         canvas.put(0, 0, "No game has been played yet.", theme.QUIET)
-    for y, each in enumerate(room.standings):
-        record = f"won {each.wins} of {each.games}"
-        if each.forfeits:
-            long = f", {counted(each.forfeits, 'forfeit')}"
-            record += long if canvas.width > _STANDINGS_COLUMNS else ", left"
+    records = [_record(each, wide=canvas.width > _STANDINGS_COLUMNS) for each in room.standings]
+    for y, (each, record) in enumerate(zip(room.standings, records, strict=True)):
         leads = each.place == 1 and each.wins > 0
-        name = padded(each.name, canvas.width - len(record) - 5)
-        canvas.put(
-            0,
-            y,
-            [
-                (theme.ACCENT, "★ " if leads else "  "),
-                (theme.BOLD if leads else "", f"{each.place} {name} {record}"),
-            ],
-        )
+        name = padded(each.name, min(20, canvas.width - max(map(len, records)) - 5))
+        canvas.put(0, y, "★" * leads, theme.ACCENT)
+        canvas.put(2, y, f"{each.place} {name} {record}", theme.BOLD if leads else "")
+
+
+def _record(standing: Standing, *, wide: bool) -> str:
+    forfeits = f", {counted(standing.forfeits, 'forfeit')}" if wide else ", left"
+    return f"won {standing.wins} of {standing.games}{forfeits * bool(standing.forfeits)}"

@@ -1,4 +1,4 @@
-"""A live game: the board, whose turn it is, and all the help and talk around it."""
+"""A live game's keys: moves, hints, pages to read, and what comes after the result."""
 
 import asyncio
 from functools import partial
@@ -6,24 +6,18 @@ from typing import Any
 
 from p2pcats.app import Client, GameReport, GameSnapshot, Moment, Session, requests
 from p2pcats.games import IllegalMove, Move
-from p2pcats.ui import wording
 from p2pcats.ui.phone import Phones
 from p2pcats.ui.tui.boards import Board
-from p2pcats.ui.tui.boards.cards import card_size
 from p2pcats.ui.tui.screens import leaving, pages, peers
 from p2pcats.ui.tui.screens.at_table import AtTable
 from p2pcats.ui.tui.screens.live_boards import LiveBoards
 from p2pcats.ui.tui.screens.pacing import Pacer
 from p2pcats.ui.tui.screens.replay import open_replay
-from p2pcats.ui.tui.widgets import cats, theme
+from p2pcats.ui.tui.screens.table_layout import TableLayout
 from p2pcats.ui.tui.widgets.canvas import Action, Canvas
-from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.dialogs import Menu, Page
-from p2pcats.ui.tui.widgets.frame import Frame, Speech, verdict
 from p2pcats.ui.tui.widgets.game_log import FRESH_SECONDS, GameLog
 from p2pcats.ui.tui.widgets.keys import KeyBinding
-from p2pcats.ui.tui.widgets.ranking import draw_ranking
-from p2pcats.ui.tui.widgets.screen import title_bar
 from p2pcats.ui.tui.widgets.spans import Text
 
 
@@ -53,14 +47,15 @@ class TableScreen(AtTable):
         snapshot = self.session.snapshot
         game = snapshot.game
         if game is None or game.id != self._game.id:
-            self.finish(None)
+            self.move_on()
             return
         self._boards.game = game
         self._boards.hidden &= game.holder is not None
         if self._history.hear(snapshot.log):
             self.spawn(asyncio.sleep(FRESH_SECONDS))  # a job that ends redraws the screen
         self._pacer.wake()
-        if self._boards.mover is not None and self._rung_for != game.turn:
+        next_game = bool(snapshot.room and snapshot.room.starting)
+        if (self._boards.mover is not None or next_game) and self._rung_for != game.turn:
             self._rung_for, self._hint, self.refusal = game.turn, "", ""
             if not self._muted:
                 self.terminal.bell()
@@ -105,7 +100,7 @@ class TableScreen(AtTable):
         return [*(board.keys() if board and not resting else ()), skip]
 
     def _result_keys(self, report: GameReport) -> list[KeyBinding]:
-        keys = [KeyBinding("enter r", "back to the waiting room", self._back_to_room)]
+        keys = [KeyBinding("enter r", "next game", self._back_to_room)]
         if report.record and self._game.people and not report.outcome.culprit:
             keys.append(KeyBinding("v", "review my moves", partial(self._review, report)))
         if report.outcome.winners:
@@ -119,7 +114,7 @@ class TableScreen(AtTable):
             self.terminal,
             rules=partial(pages.rules, game.game, game.rules, len(game.names)),
             points=self._score_sheet,
-            log=self._history.page,
+            log=lambda: [*self._history.page(), *self._game.alerts],
             fairness=self._fairness_page,
         )
         keys += [KeyBinding("b", "", self._toggle_bell), self.talk_key(networked=game.networked)]
@@ -127,7 +122,9 @@ class TableScreen(AtTable):
             if game.holder is not None and not self._boards.hidden:
                 keys.append(KeyBinding("m", "hide hand", self._hide_hand))
             guide = partial(self.session.send, requests.SetGuide(not game.guided))
-            keys.append(KeyBinding("g", "no guide" * game.guided, guide))
+            keys.append(
+                KeyBinding("g", "no guide" * (game.guided and not self.phones.people), guide)
+            )
         if self.phones.people:
             keys.append(KeyBinding("i", "phones", self.show_phones))
         return [*keys, KeyBinding("q", "leave", self._leave)]
@@ -213,79 +210,15 @@ class TableScreen(AtTable):
         elif leave:
             self.terminal.quit()
 
-    # Drawing.
-
     def draw(self, canvas: Canvas) -> None:
-        game, board, report = self._game, self._boards.board(), self._ended()
-        title_bar(canvas, game.game.title + (f" · {board.heading()}" if board else ""), game.words)
-        middle = canvas.part(2, 3, canvas.width - 4)
-        if report and report.outcome.culprit:
-            cats.says(middle, Mood.CROSS, pages.cheating(report.outcome, report.record))
-        elif board is None:
-            ready: Text = [(theme.BOLD, "Getting the table ready…")]
-            speech = self._result(report) if report else Speech(Mood.SLEEPY, [ready])
-            cats.says(middle, speech.mood, [*speech.paragraphs, "", *peers.news(game)])
-        else:
-            status = wording.proof_status(game.progress.tally, len(game.progress.seats))
-            status += f" · {game.spectators} watching" * bool(game.spectators)
-            ranking = None
-            if report and report.outcome.winners and not self._cards_shown:
-                ranking = partial(draw_ranking, outcome=report.outcome, me=self._me())
-            frame = Frame(
-                board, self._prompt(board), status, self._history, self._speech(board), ranking
-            )
-            stage = frame.draw(canvas.part(0, 1))
-            if words := self._curtain_words(board):
-                hand = card_size(board.big)[1] + 1
-                # It lies where the hand would be. The board under it has only the public view.
-                curtain = stage.part(1, stage.height - hand, stage.width - 2)
-                curtain.on_click(self._show_hand)
-                cats.says(curtain.box(theme.ACCENT).part(1, 0), Mood.SLEEPY, words)
-
-    def _me(self) -> str | None:
-        game = self._game
-        return game.names[game.people[0]] if len(game.people) == 1 else None
-
-    def _curtain_words(self, board: Board[Any]) -> list[Text]:
-        game, seat = self._game, self._boards.passing_to
-        if seat is not None:
-            name = peers.named(game, [seat])
-            again = seat == game.has_laptop
-            ask = (
-                f"{name}, keep the laptop: you are next."
-                if again
-                else f"Pass the laptop to {name}."
-            )
-            return [[(theme.BOLD, ask)], f"No peeking! {name}, press m when only you can see."]
-        if self._boards.hidden and not (self._ended() or board.shows_scoring()):
-            return [[(theme.BOLD, "Your cards are hidden.")], "Press m to see them again."]
-        return []
-
-    def _prompt(self, board: Board[Any]) -> Text:
-        boards = self._boards
-        if self.refusal:
-            mood, style, words = Mood.PUZZLED, theme.BAD, self.refusal
-        elif self._ended():
-            mood, style, words = Mood.CALM, theme.BOLD, "Game over."
-        elif boards.my_turn:
-            mood, style, words = Mood.GLAD, theme.BOLD, self._hint or board.prompt()
-        elif boards.hidden and boards.mover is not None:
-            mood, style, words = Mood.GLAD, theme.BOLD, "Your turn!"
-        else:
-            mood, style, words = Mood.CALM, "", boards.waiting() or self._history.latest
-        return [(theme.CHOSEN if boards.my_turn else theme.ACCENT, mood.face), (style, f" {words}")]
-
-    def _speech(self, board: Board[Any]) -> Speech | None:
-        if report := self._ended():
-            return self._result(report)
-        if news := list(peers.news(self._game)):
-            return Speech(Mood.PUZZLED, news, can_wait=not self._game.knocking)
-        if self._game.guided and board.view.seat in board.view.seats:
-            return Speech(Mood.CALM, [board.lesson()], can_wait=True)
-        return None
-
-    def _result(self, report: GameReport) -> Speech:
-        speech = verdict(report.outcome, self._me())
-        words = [[(theme.BOLD, report.forfeit)]] if report.forfeit else speech.paragraphs
-        trouble: list[Text] = [[(theme.BAD, report.trouble)]] if report.trouble else []
-        return Speech(speech.mood, [*words, *trouble, *self._game.alerts])
+        layout = TableLayout(
+            self._boards,
+            self._history,
+            report=self._ended(),
+            room=self.session.snapshot.room,
+            refusal=self.refusal,
+            hint=self._hint,
+            cards_shown=self._cards_shown,
+            show_hand=self._show_hand,
+        )
+        layout.draw(canvas)

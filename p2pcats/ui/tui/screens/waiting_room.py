@@ -36,7 +36,7 @@ class WaitingRoomScreen(AtTable):
     def changed(self) -> None:
         snapshot = self.session.snapshot
         if snapshot.game or snapshot.phase == "looking":
-            self.finish(None)
+            self.move_on()
         changes = snapshot.room.changes if snapshot.room else ()
         if changes and changes != self._changes:
             self.terminal.bell()
@@ -63,6 +63,8 @@ class WaitingRoomScreen(AtTable):
         if room.watching and not room.is_opener:
             return [self._key("enter s", "sit down", requests.SitDown())]
         keys = [self._key("enter", "start", requests.StartGame())] if room.is_opener else []
+        if room.is_opener and room.starting:
+            keys = [self._key("n", "not yet", requests.AcceptTerms(accept=False))]
         if room.members and (room.is_opener or sum(m.here for m in room.members) > 1):
             keys += up_down("choose a seat", partial(self._step, room))
         if room.watching:
@@ -102,18 +104,20 @@ class WaitingRoomScreen(AtTable):
         room, keys = self.session.snapshot.room, []
         if room:
             if len(room.members) < room.seats and not (self._busy or room.watching):
-                keys += [
-                    KeyBinding("b", "add a bot", self._add_bot),
-                    KeyBinding("a", "add a person", partial(self._add_person, room)),
-                ]
+                keys += [KeyBinding("b", "add a bot", self._add_bot)] * room.is_opener
+                keys.append(KeyBinding("a", "add a person", partial(self._add_person, room)))
             keys += [
                 KeyBinding("i", "phones", self.show_phones),
                 *self._setting_keys(room).values(),
-                self.talk_key(networked=room.networked),
                 KeyBinding("?", "rules", partial(self._show_rules, room)),
-                KeyBinding("l", "", self._show_log),
             ]
-        return [*keys, KeyBinding("q escape", "leave", self._leave)]
+        talk = self.talk_key(networked=bool(room and room.networked))
+        return [
+            *keys,
+            talk,
+            KeyBinding("l", "", self._show_log),
+            KeyBinding("q escape", "leave", self._leave),
+        ]
 
     def _step(self, room: RoomSnapshot, by: int) -> None:
         chosen, members = self._chosen(room), room.members
@@ -133,7 +137,7 @@ class WaitingRoomScreen(AtTable):
 
     async def _edit_rules(self, room: RoomSnapshot) -> None:
         editor = RulesEditor(room.rules, lambda rules: self.session.send(requests.SetRules(rules)))
-        await self.terminal.show(editor)
+        await self.show_typing(editor)
 
     async def _add_bot(self) -> None:
         names = await self._while_busy("Looking for bots…", self.client.bot_names())
@@ -160,7 +164,7 @@ class WaitingRoomScreen(AtTable):
             name = await self.terminal.show(Menu(title, f"Who is it? {how}", choices))
         if name == "":
             ask = InputDialog(title, "What is their name?", "", how, limit=MAX_NAME)
-            name = await self.terminal.show(ask)
+            name = await self.show_typing(ask)
         if name:
             self.session.send(requests.AddPerson(name))
 

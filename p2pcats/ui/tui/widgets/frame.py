@@ -104,10 +104,14 @@ class Frame:
         """Return what is left of the panel."""
         if not self.speech:
             return panel
-        if panel.height >= _PANEL_ROWS:
-            return panel.part(0, cats.says(panel, self.speech.mood, self.speech.paragraphs) + gap)
-        panel.lines(0, 0, flowed(self.speech.paragraphs, panel.width))
-        return panel.part(0, panel.height)
+        mood, paragraphs = self.speech.mood, self.speech.paragraphs
+        if panel.height >= max(_PANEL_ROWS, len(flowed(paragraphs, panel.width - cats.INDENT))):
+            return panel.part(0, cats.says(panel, mood, paragraphs) + gap)
+        lines = flowed(paragraphs, panel.width)
+        panel.lines(0, 0, lines)
+        if len(lines) > panel.height:
+            panel.right(panel.height - 1, "… press l for the rest", theme.QUIET)
+        return panel.part(0, len(lines))
 
 
 def verdict(outcome: Outcome, me: str | None) -> Speech:
