@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from p2pcats.app.options import Options
 from p2pcats.app.storage.files import explained
-from p2pcats.bots.builtin.search import suggest
 from p2pcats.bots.plugins import spec
+from p2pcats.bots.process.adviser import Adviser
 from p2pcats.bots.process.table_bot import Choice, TableBot
 from p2pcats.games import Move, View
 
@@ -42,6 +42,7 @@ class BotPool:
             )
             for seat, bot in bots.items()
         }
+        self._adviser = Adviser(self.log)
         # There is one terminal to debug in, so those bots take turns.
         self._threads = ThreadPoolExecutor(1 if options.debug else len(bots) or 1)
         self._busy = {seat: asyncio.Lock() for seat in bots}
@@ -62,9 +63,10 @@ class BotPool:
 
     async def suggest(self, view: View[Any]) -> Move:
         """A move for a person: a hint, or what a bot plays in their place."""
-        return await asyncio.to_thread(suggest, view, SUGGESTION_TIME)
+        return await asyncio.to_thread(self._adviser.suggest, view, SUGGESTION_TIME)
 
     def close(self) -> None:
+        self._adviser.close()
         for bot in self._bots.values():
             bot.close()
         self._threads.shutdown(wait=False, cancel_futures=True)
