@@ -16,9 +16,10 @@ import importlib
 import logging
 from collections import deque
 from collections.abc import Coroutine, Iterator
-from dataclasses import replace
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
+
+from msgspec.structs import replace
 
 from p2pcats.app import requests
 from p2pcats.app.options import Options

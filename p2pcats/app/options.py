@@ -1,16 +1,14 @@
 """What the user has chosen for this run."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from p2pcats.app.storage.folder import DataFolder
 
 
-@dataclass(frozen=True)
-class Options:
-    """The command line's flags, with their defaults."""
-
+class Options(Struct, frozen=True):
     home: DataFolder
     #: The people at this laptop's keyboard. With none and no phones, the usual name is taken.
     names: tuple[str, ...] = ()

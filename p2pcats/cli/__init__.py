@@ -7,11 +7,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import click
-
-from p2pcats.cli import options, streams
 from p2pcats.cli.startup import collector_paused
 from p2pcats.errors import Problem
+
+with collector_paused():
+    import click
+
+    from p2pcats.cli import options, streams
 
 COMMANDS = (
     "play", "host", "join", "watch", "resume", "verify", "replay", "history", "friends",

@@ -2,13 +2,12 @@
 
 import asyncio
 import functools
-import json
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from msgspec.structs import replace
 
 from p2pcats.app import Client, DataFolder, GameReport, Options, requests
 from p2pcats.bots.plugins.spec import split_list
@@ -108,6 +107,8 @@ class TableCommand:
                     )
 
     def _report(self, report: GameReport) -> None:
+        import json
+
         from p2pcats.ui.plain import reports
 
         if report.id not in self._reported:

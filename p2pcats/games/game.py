@@ -16,7 +16,7 @@ from p2pcats.games.state import Event, Move, State
 from p2pcats.games.view import View
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Game:
     """One title's rules, moves and words."""
 

@@ -1,6 +1,5 @@
 """What one seat knows. People and bots never see anything else."""
 
-import json
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -50,6 +49,8 @@ class View(ABC, Generic[StateT]):
 
     def to_json(self) -> str:
         """Every attribute, as one line of JSON that `from_json` reads in every later release."""
+        import json  # not for the first screen
+
         return json.dumps(view_to_builtins(self))
 
     @classmethod

@@ -6,7 +6,7 @@ import pytest
 
 from p2pcats.cli.startup import collector_paused
 
-NOT_YET = "cryptography difflib msgpack nacl numpy pluggy statistics tomllib zmq"
+NOT_YET = "cryptography difflib json msgpack nacl numpy pluggy statistics tomllib zmq"
 
 
 @pytest.mark.parametrize("screen", ["p2pcats.cli.play", "p2pcats.ui.tui.screens.history"])

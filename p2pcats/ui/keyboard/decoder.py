@@ -7,9 +7,9 @@ drops those that it does not know. No sequence gives a letter, Enter or Esc.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
 
+from msgspec import Struct
 from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.keys import Keys
 
@@ -43,22 +43,19 @@ _LEFT_BUTTON, _WHEEL = 0, {64: "scroll-up", 65: "scroll-down"}
 _CONTROLS = {"\r": "enter", "\n": "enter", "\b": "backspace", "\x7f": "backspace", "\t": "tab"}
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     #: A lower-case character, or a name such as "enter", "c-w", "alt-b" or "paste".
     name: str
     #: What it types, if anything.
     text: str = ""
 
 
-@dataclass(frozen=True)
-class Click:
+class Click(Struct, frozen=True):
     x: int
     y: int
 
 
-@dataclass(frozen=True)
-class CursorReport:
+class CursorReport(Struct, frozen=True):
     x: int
     y: int
 
