@@ -221,7 +221,7 @@ def _result_of(outcome: "Outcome") -> GameResult:
 
 def _time_in(name: str) -> float | None:
     """A copied folder may lose its files' times, but not their names."""
-    if start := re.match(r"2\d{3}-\d\d-\d\d-\d{6}", name):
+    if start := re.match(r"(2\d{3}-\d\d-\d\d)-(\d{6})", name):
         with suppress(ValueError):
-            return datetime.strptime(start[0], NAME_TIME).replace(tzinfo=UTC).timestamp()
+            return datetime.fromisoformat(f"{start[1]}T{start[2]}Z").timestamp()
     return None
