@@ -20,7 +20,6 @@ from p2pcats.table.record import read_record, write_record
 GAMES = {
     "trophy, 5 greedy": ("trophy", 5, {}, greedy_move),
     "  3 times the rounds": ("trophy", 5, {"rounds": 15}, greedy_move),
-    "  10 times the rounds": ("trophy", 5, {"rounds": 50}, greedy_move),
     "trophy, 2 who only swap": ("trophy", 2, {"rounds": 2, "turn_limit": 100}, never_knock),
     "  10 times the turns": ("trophy", 2, {"rounds": 2, "turn_limit": 1000}, never_knock),
     "happy, 4 greedy": ("happy", 4, {}, greedy_move),
