@@ -3,14 +3,17 @@
 import asyncio
 import time
 
-#: Whoever uses a clock reads it at least twice a second, so a longer gap was sleep.
+#: A ticking clock is read at least twice a second, so a longer gap was sleep.
 _GAP = 2.0
 #: Wi-Fi comes back a little after the lid opens.
 WAKING = 5.0
 
 
 class Clock:
-    def __init__(self) -> None:
+    """One that is not `ticking` is read too seldom to tell sleep, and simply runs."""
+
+    def __init__(self, *, ticking: bool = True) -> None:
+        self._ticking = ticking
         #: When this laptop last woke, by `now`.
         self.woke_at = 0.0
         self._loop = asyncio.get_running_loop()
@@ -23,7 +26,7 @@ class Clock:
         reading = self._loop.time(), time.time()
         last, self._last = self._last or reading, reading
         passed = reading[0] - last[0]
-        if max(passed, reading[1] - last[1]) > _GAP:
+        if self._ticking and max(passed, reading[1] - last[1]) > _GAP:
             self.woke_at, self._waking = self._awake, WAKING
         else:
             self._awake += max(0.0, passed - self._waking)

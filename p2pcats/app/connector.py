@@ -194,7 +194,7 @@ class Connector:
         return client.transport
 
     def _new_evening(self, transport: "Transport | None", name: str | None = None) -> TableActions:
-        client, clock = self._client, Clock()
+        client, clock = self._client, Clock(ticking=transport is not None)
         presence = Presence(transport, clock)
         players = LocalPlayers(client.options, presence.key)
         context = TableContext(

@@ -23,5 +23,3 @@ class TableContext:
     departures: deque[Departure] = field(default_factory=lambda: deque(maxlen=MAX_DEPARTURES))
     #: Every game that was offered here and is not to be started again.
     past_tables: deque[bytes] = field(default_factory=lambda: deque(maxlen=256))
-    #: The links that have had seats here, any of which may come to run the waiting room.
-    former_players: deque[bytes] = field(default_factory=lambda: deque(maxlen=64))

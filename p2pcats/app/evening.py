@@ -8,34 +8,35 @@ Every packet, tick and request ends in `update`, which is the only place where t
 
 import asyncio
 import logging
-import time
 from collections import deque
 from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any, Protocol
 
+from p2pcats.app.announcer import Announcer
 from p2pcats.app.chat import TableChat
 from p2pcats.app.context import TableContext
 from p2pcats.app.game import endings
 from p2pcats.app.game.bots import BotPool
 from p2pcats.app.game.live import Closing, GameOwner, LiveGame
-from p2pcats.app.lobby.guest_room import GuestRoom, can_run_room
+from p2pcats.app.lobby.guest_room import GuestRoom
 from p2pcats.app.lobby.host_room import HostRoom
 from p2pcats.app.lobby.plan import RoomPlan, most_seats
 from p2pcats.app.lobby.standings import Tonight
+from p2pcats.app.lobby.transitions import host_after, journal_header, plan_after
 from p2pcats.app.packets import (
     Attendance,
     Chat,
     Departure,
     Greeting,
     Heartbeat,
-    Notice,
     Packet,
     Results,
     RoomChat,
     Scoped,
     Start,
 )
+from p2pcats.app.presence import GONE_AFTER
 from p2pcats.app.snapshots import GameReport, Phase
 from p2pcats.app.storage.journal import Journal, JournalHeader
 from p2pcats.errors import Problem
@@ -76,6 +77,9 @@ class Evening:
         self.problem: Problem | None = None
         #: The house rules for later games, if the first was a short one for a newcomer.
         self.later_rules: Rules | None = None
+        #: Whether this laptop wants more games, and whether it is closing.
+        self.stays = not context.options.script
+        self.leaving = False
         self.name = name
         self._owner = owner
         self._presence = context.presence
@@ -86,16 +90,16 @@ class Evening:
         self._removed: deque[bytes] = deque(maxlen=64)
         self._turned_up_late: set[bytes] = set()
         self._failed_starts = 0
+        self._has_played = False
         self._room_problem: Problem | None = None
-        self._leaving = False
-        self._stays = not context.options.script
-        self._sent: dict[bytes, Attendance] = {}
+        self._announcer = Announcer(self)
         self.chat.plan = lambda: self.room.plan if self.room else None
 
     # Ways in.
 
     def host(self, plan: RoomPlan) -> HostRoom:
         self.room = HostRoom(self.context, plan, self._removed)
+        self.room.keeps_seats = bool(self.tonight.standings)
         return self.room
 
     def resume(self, journal: Journal) -> None:
@@ -111,7 +115,7 @@ class Evening:
             return "That game has just ended. Join the table again for the next one."
         if isinstance(self.room, HostRoom):
             return self.room.knocked(key, greeting)
-        if self.game and self.room is None and not self._leaving:
+        if self.game and self.room is None and not self.leaving:
             return self.game.peers.spectators.knocked(key, greeting)
         return None
 
@@ -134,8 +138,8 @@ class Evening:
                 return False
             case Chat() | RoomChat():
                 self.chat.hear(sender, packet)
-            case Results() if sender in self._trusted_with_results():
-                self.tonight.merge(packet)
+            case Results():
+                self._announcer.hear_results(sender, packet)
             case Attendance():
                 self._hear_attendance(sender, packet, before)
             case Start() if game and self.room is None:
@@ -149,7 +153,7 @@ class Evening:
     ) -> None:
         room, game = self.room, self.game
         if before is None or before.leaving:
-            self._sent.pop(sender, None)
+            self._announcer.greet(sender)
         if game and room is None and sender in game.peers.others:
             game.peers.spectators.hear_answers(attendance.welcomed, attendance.refused)
         if room is None:
@@ -167,7 +171,11 @@ class Evening:
         """A spectator may sleep through the end of a game, and wake to another."""
         attendance, table = self._presence.attendance(sender), digest("terms", start.terms)
         theirs = sender in game.peers.others and attendance and attendance.table == table
-        if theirs and not game.here and table not in self.context.past_tables and game.waited > 5:
+        if not theirs or game.here or table in self.context.past_tables or game.waited < GONE_AFTER:
+            return
+        if self.context.options.script:
+            self.problem = Problem("The players have gone on to another game.")
+        else:
             self._close_game(game, "for now")
             self.game = None
             self._reopen_room(game, ready=True, host=sender)
@@ -176,12 +184,12 @@ class Evening:
         self._presence.tick()
         self.update(resend=whole_second)
         if whole_second:
-            signing = self.phase == "starting" and self.room is None
+            signing = self.in_game and self.phase == "starting"
             if signing and isinstance(self._paused, HostRoom):
                 self._paused.tell_guests(resend=True)  # a guest signs only what it was shown
             for game in self._games():
                 game.tick()
-            self._share_results()
+            self._announcer.share_results()
 
     def back_to_room(self) -> None:
         if isinstance(self.room, GuestRoom):
@@ -190,16 +198,18 @@ class Evening:
 
     # Moving on.
 
+    @property
+    def in_game(self) -> bool:
+        return self.room is None and self.phase in ("starting", "playing")
+
     def update(self, *, resend: bool = False) -> None:
-        if not (self._leaving or self.problem):
-            self._tell_attendance(resend)  # first, so that nobody takes us for the first release
-            if self.game and self.phase in ("starting", "playing") and self.room is None:
+        self._announcer.announce(resend=resend)  # first, or we would pass for the first release
+        if not (self.leaving or self.problem):
+            if self.game and self.in_game:
                 self._update_game(self.game)
             self._update_room(resend)
             self._retire_games()
-        self._tell_attendance(resend and (self._leaving or self.problem is not None))
-        if transport := self._presence.transport:
-            transport.announce(self._notice(private=bool(transport.endpoint.code)))
+            self._announcer.announce(resend=False)
 
     def _update_room(self, resend: bool) -> None:
         room = self.room
@@ -235,27 +245,8 @@ class Evening:
             self.problem = problem
 
     def _sit_down(self, room: HostRoom | GuestRoom, terms: Terms) -> None:
-        context, transport, plan = self.context, self._presence.transport, room.plan
-        record = context.options.record if self.game is None else None
-        links = [player.link for player in terms.players]
-        given = (
-            room.addresses if isinstance(room, GuestRoom) else map(self._presence.address, links)
-        )
-        header = JournalHeader(
-            terms.raw,
-            context.players.take_seats(terms),
-            time.time(),
-            plan.opener if plan else self.name if isinstance(room, HostRoom) else room.opener,
-            str(record.absolute()) if record else None,
-            addresses={seat: address for seat, address in enumerate(given) if address},
-            hints=plan.hints_allowed if plan else False,
-            room=plan.id if plan else None,
-            host=room.host if isinstance(room, GuestRoom) else self._presence.key,
-            results=self.tonight.packed(),
-        )
-        if transport:
-            endpoint = transport.endpoint
-            header.link, header.port, header.code = transport.secret, endpoint.port, endpoint.code
+        record = None if self._has_played else self.context.options.record
+        header = journal_header(self.context, room, terms, record, self.tonight.packed())
         self._paused = room
         self._start_game(header, None)
 
@@ -267,8 +258,6 @@ class Evening:
         self.room, self._turned_up_late = None, set()
         self.chat.terms, self.chat.audience = game.terms, game.peers.audience
         self.context.past_tables.append(game.terms.id)
-        former = self.context.former_players
-        former.extend(link for link in game.peers.others if link not in former)
         self._enter("starting")
 
     def _update_game(self, game: LiveGame) -> None:
@@ -276,7 +265,8 @@ class Evening:
             outcome = game.report.outcome
             if outcome.verdict == "fair":
                 winners = [outcome.players.index(name) for name in outcome.winners]
-                self.tonight.add(game.terms, winners, game.left)
+                dropped = [outcome.players.index(name) for name in outcome.dropped]
+                self.tonight.add(game.terms, winners, dropped, fair=True)
             self._show_result(game, game.report)
         elif game.stopped and not game.failure:
             pass  # its report is on the way
@@ -329,31 +319,27 @@ class Evening:
         closing = game.close("for good")
         if game.here:
             self.context.departures.append(ending.departure)
-        self.tonight.add(game.terms, ending.winners, game.left)
+        self.tonight.add(game.terms, ending.winners, game.left, fair=False)
         self._in_background(close())
 
     def _show_result(self, game: LiveGame, report: GameReport) -> None:
         self._owner.add_report(report)
+        self._has_played = True
         self._enter("result")
         self._turned_up_late = set(game.peers.spectators.at_our_door())
-        if not self._stays:
+        if not self.stays:
             return
         for player in self.context.players.people:
             player.bot_plays &= player.token is not None
         self._reopen_room(game, ready=False)
 
     def _reopen_room(self, game: LiveGame, *, ready: bool, host: bytes | None = None) -> None:
-        """Everyone has the same terms, and so finds the same laptop to run the room."""
-        context, header, paused = self.context, game.header, self._paused
-        host = host or header.host or game.peers.links[0]
-        plan = RoomPlan.from_terms(game.terms, header.room or host, header.opener)
-        if paused and paused.plan and paused.plan.game is plan.game:
-            plan = replace(paused.plan, players=plan.players, starting=False)
+        context, paused = self.context, self._paused
+        host = host or host_after(context, game.terms, game.header)
+        plan = plan_after(game.terms, game.header, paused.plan if paused else None)
         if game.report:
             rules, self.later_rules = self.later_rules or plan.rules, None
             plan = replace(plan, rules=rules, starter=None, seats=most_seats(plan.game, rules))
-        if not context.options.script and not can_run_room(context, host):
-            host = next((link for link in game.peers.links if can_run_room(context, link)), host)
         if host == self._presence.key:
             room = self.host(replace(plan, opener=self.name))
             again = isinstance(paused, HostRoom) and paused.start_when_full
@@ -380,59 +366,6 @@ class Evening:
     def _games(self) -> list[LiveGame]:
         return [*self._earlier, *filter(None, [self.game])]
 
-    # What goes out.
-
-    def _notice(self, *, private: bool) -> Notice | None:
-        game = self.game
-        if self._leaving or self.problem:
-            return None
-        if isinstance(self.room, HostRoom):
-            return self.room.notice(private)
-        if game and game.here and (self.room is None or game.needed):
-            terms = game.terms
-            names = terms.names
-            return Notice(terms.game.name, names, game.header.opener, len(names), private, terms.id)
-        return None
-
-    def _tell_attendance(self, resend: bool) -> None:
-        context, game, room = self.context, self.game, self.room
-        if not self._presence.transport:
-            return
-        spectators = game.peers.spectators if game and room is None else None
-        host = room.host if isinstance(room, GuestRoom) else self._presence.key
-        attendance = Attendance(
-            name=self.name,
-            host=(game.header.host or host) if game and room is None else host,
-            table=game.terms.id if game else None,
-            playing=room is None and self.phase in ("starting", "playing"),
-            stays=self._stays,
-            leaving=self._leaving,
-            players=context.players.states if room or self.phase != "result" else (),
-            departures=tuple(context.departures),
-            knocking=tuple(spectators.at_our_door().items()) if spectators else (),
-            welcomed=tuple(spectators.welcomed) if spectators else (),
-            refused=tuple(spectators.refused) if spectators else (),
-            results=self.tonight.digest,
-        )
-        sent, self._sent = self._sent, dict.fromkeys(self._presence, attendance)
-        for link in self._presence:
-            if resend or sent.get(link) != attendance:
-                self._presence.send(link, attendance)
-
-    def _trusted_with_results(self) -> set[bytes]:
-        room = self.room
-        if isinstance(room, GuestRoom):
-            return {room.host}
-        return set(self._presence.seated) if room else set()
-
-    def _share_results(self) -> None:
-        """Only with a laptop that is in the room too: another may be about to see for itself."""
-        room, presence = self.room, self._presence
-        for link in [room.host] if isinstance(room, GuestRoom) else presence if room else ():
-            attendance = presence.attendance(link)
-            if attendance and not attendance.playing and attendance.results != self.tonight.digest:
-                presence.send(link, self.tonight.packet())
-
     # Leaving.
 
     @property
@@ -454,11 +387,11 @@ class Evening:
         """From now on, this laptop only gives others the end of a game, as a script does."""
         if self.room:
             self.room.close()
-        self.room, self._stays = None, False
+        self.room, self.stays = None, False
         self.update()
 
     def say_goodbye(self) -> None:
-        self._leaving = True
+        self.leaving = True
         self.leave_room()
 
     async def close(self) -> None:

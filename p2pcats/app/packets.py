@@ -172,6 +172,8 @@ class Finisher(Fields, frozen=True):
 
 class TableResult(Fields, frozen=True):
     table: Hash
+    #: Whether its log was finished. If not, it was forfeited.
+    fair: bool
     players: Annotated[tuple[Finisher, ...], _Seats]
 
 

@@ -5,7 +5,8 @@ A laptop that falls silent stays admitted, so one that slept finds its way back 
 
 import logging
 import math
-from collections.abc import Collection, Iterator
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,8 @@ class Presence:
         self.key = transport.key if transport else NO_LINK
         #: The links that have seats, which are never dropped to make room.
         self.seated: Collection[bytes] = ()
+        #: Those and all that have had seats here, any of which may come to run the waiting room.
+        self.ever_seated: deque[bytes] = deque(maxlen=64)
         self._clock = clock
         self._laptops: dict[bytes, _Laptop] = {}
 
@@ -51,6 +54,10 @@ class Presence:
 
     def __iter__(self) -> Iterator[bytes]:
         return iter(list(self._laptops))
+
+    def set_seated(self, links: Iterable[bytes]) -> None:
+        self.seated = dict.fromkeys(links)
+        self.ever_seated.extend([link for link in self.seated if link not in self.ever_seated])
 
     def admit(self, link: bytes) -> None:
         if self.transport and link != self.key and link not in self._laptops:

@@ -2,17 +2,19 @@
 
 import asyncio
 import contextlib
+import random
 
 from p2pcats.app import Client, GameReport, Moment, RoomSnapshot, Snapshot, requests
 from p2pcats.errors import Problem
 
 
 class FrontEnd:
-    """Plays its first legal move. If it runs the room, it starts once `players` are seated."""
+    """Plays any legal move. If it runs the room, it starts once `players` are seated."""
 
     def __init__(self, client: Client, players: int) -> None:
         self.session = client.connect()
         self.players = players
+        self.rng = random.Random(0)
         #: What it has shown: each game's result, and a sentence for all that happened.
         self.results: list[GameReport] = []
         self.told: list[str] = []
@@ -62,5 +64,5 @@ class FrontEnd:
         if game.passing_to is not None:
             self.session.send(requests.ShowHand())
         elif game.my_turn and self._moment:
-            move = self._moment.views[game.holder].legal_moves[0]
+            move = self.rng.choice(self._moment.views[game.holder].legal_moves)
             self.session.send(requests.MakeMove(game.turn, move))

@@ -1,7 +1,7 @@
 """Whole evenings through the real client: `python -m tests.app.simulation [EVENINGS [FIRST SEED]]`.
 
-Two to four people meet, play two games and part. For the first minute, their laptops are killed,
-sleep, lose the network and fill their disks, at any moment. The people do what people would: they
+Two to four people meet, play two games and part. Two to six times, at any moment, a laptop is
+killed, sleeps, loses the network or fills its disk. The people do what people would: they
 start p2pcats again, resume, look for the others, vote, and now and then walk out.
 
 An evening fails if it does not end, if anyone is blamed, if a result is lost, or if two laptops
@@ -23,18 +23,21 @@ from p2pcats.fair import digest
 from p2pcats.games import GAMES
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import read_record
+from p2pcats.table.wire import pack
 from tests.app.front_end import FrontEnd
 from tests.app.world import Hang, World
 from tests.tables import NAMES
 
-FAULTS_UNTIL = 60
+_KINDS = "key", "shuffle", "shares", "move", "drop", "result"
 LIMIT = 900
+_COMMON = ["kill", "kill at a write", "sleep", "cut", "loss", "full disk", "kill at a result"]
+FAULTS = [*_COMMON, *_COMMON, "kill at a key", "kill at a move", "all killed", "walk-out"]
 #: One evening in this many switches to a real game, whose proofs take far longer.
 REAL_GAME_EVERY = 25
 SHORT = {"trophy": {"rounds": 1, "turn_limit": 4}, "happy": {"balls": {"1-40": 12}}}
 
 
-class Person(FrontEnd):
+class SimulatedPerson(FrontEnd):
     """One run of p2pcats, by someone who wants two games with the others."""
 
     def __init__(self, client, evening, laptop):
@@ -94,7 +97,7 @@ class Person(FrontEnd):
             rules = GAMES[evening.second_game].rules.read(SHORT.get(evening.second_game, {}))
             send(requests.SetRules(rules))
         self.players = 2 if self.waited > 20 else len(evening.laptops)
-        if room.changes or not evening.enough_played:
+        if room.changes or (self.waited > 0.5 and not evening.enough_played):
             super().in_the_room(room)
 
     def at_the_table(self, snapshot):
@@ -124,7 +127,7 @@ class Person(FrontEnd):
                 await self.session.perform(requests.Leave())
 
 
-class Evening:
+class SimulatedEvening:
     def __init__(self, world, seed):
         self.world, rng = world, world.rng
         self.laptops = [world.laptop(name) for name in NAMES[: rng.choice([2, 2, 3, 3, 3, 4])]]
@@ -135,31 +138,42 @@ class Evening:
         #: By table, the report of each laptop that was shown how it ended.
         self.seen = {}
         self.walked_out, self.walking_out, self._starting = set(), set(), set()
+        self._traps = []
+        world.network.tamper = self.watch_frame
         world.network.latency = rng.choice([0.002, 0.002, 0.05, 0.5])
         for laptop in self.laptops:
-            self.start(laptop, 0)
-        for _ in range(rng.randint(1, 6)):
-            world.at(rng.uniform(0, rng.choice([15, 30, FAULTS_UNTIL])), self.fault)
+            laptop.launch(self.script_for(laptop))
+        self._faults_left = rng.randint(2, 6)
+        self._countdown = None
+        self.plan_fault()
+
+    def script_for(self, laptop):
+        return lambda client: SimulatedPerson(client, self, laptop).run()
 
     def start(self, laptop, seconds):
-        async def script(client):
-            await Person(client, self, laptop).run()
-
         def start():
             self._starting.discard(laptop)
-            laptop.launch(script)
+            laptop.launch(self.script_for(laptop))
 
         self._starting.add(laptop)
         self.world.at(seconds, start)
 
+    def plan_fault(self):
+        """Games are brief beside the waits, so most faults come after a number of messages."""
+        rng = self.world.rng
+        self._faults_left -= 1
+        if self._faults_left >= 0 and rng.random() < 0.6:
+            self._countdown = rng.randrange(8 * len(self.laptops) ** 2)
+        elif self._faults_left >= 0:
+            self.world.at(rng.uniform(0, rng.choice([0.3, 5, 15])), self.fault)
+
     def fault(self):
         world, rng = self.world, self.world.rng
+        self.plan_fault()
         laptop, seconds = rng.choice(self.laptops), rng.choice([1, 4, 8, 15, 30])
-        kind = rng.choice(
-            ["kill", "kill at a write", "sleep", "cut", "loss", "full disk"] * 2
-            + ["all killed", "walk-out", "kill at the end"]
-        )
+        kind = rng.choice(FAULTS)
         self.counts[kind] += 1
+        self.counts[f"faults while {laptop.phase if laptop.process.session else 'looking'}"] += 1
         match kind:
             case "kill":
                 laptop.kill()
@@ -168,8 +182,8 @@ class Evening:
                     each.kill()
             case "kill at a write":
                 laptop.writes_left = rng.randrange(25)
-            case "kill at the end":
-                self.kill_at_the_end(laptop, rng.sample(self.laptops, rng.randint(1, 2)), 600)
+            case "kill at a key" | "kill at a move" | "kill at a result":
+                self._traps.append(kind.split()[-1])
             case "sleep" if not laptop.asleep and laptop not in self._starting:
                 laptop.sleep()
                 world.at(seconds, lambda: laptop.wake(clock_ran=rng.random() < 0.5))
@@ -182,15 +196,21 @@ class Evening:
             case "walk-out":
                 self.walking_out.add(laptop)
 
-    def kill_at_the_end(self, witness, victims, polls):
-        """The last step is brief, so chance alone would seldom hit it."""
-        game = witness.process.session and witness.game
-        if game and not game.report and game.progress.subject == "the signing of the result":
-            for victim in victims:
-                self.world.at(self.world.rng.uniform(0, 0.02), victim.kill)
-        elif polls:
-            wait = 0.004 if game and game.progress.tally.moves >= 3 * len(game.names) - 1 else 0.1
-            self.world.at(wait, lambda: self.kill_at_the_end(witness, victims, polls - 1))
+    def watch_frame(self, sender, receiver, data):
+        """Some steps are so brief that chance alone would seldom hit them."""
+        rng = self.world.rng
+        if self._countdown is not None and any(pack(kind) in data for kind in _KINDS):
+            self._countdown -= 1
+            if self._countdown < 0:
+                self._countdown = None
+                self.world.at(rng.uniform(0, 0.01), self.fault)
+        for kind in [kind for kind in self._traps if pack(kind) in data][:1]:
+            if rng.random() < 0.5:
+                self._traps.remove(kind)
+                self.world.at(rng.choice([0, 0, 1]), receiver.kill)
+                if rng.random() < 0.7:
+                    self.world.at(rng.choice([0, 0.1, 2]), sender.kill)
+        return [data]
 
     def for_a_while(self, thing, name, value, seconds):
         setattr(thing, name, value)
@@ -200,7 +220,9 @@ class Evening:
 
     def saw(self, laptop, report):
         assert report.outcome.verdict != "cheated", report.outcome.reason
-        self.seen.setdefault(report.id, {})[laptop] = report
+        reports = self.seen.setdefault(report.id, {})
+        if laptop not in reports or report.outcome.verdict == "fair":
+            reports[laptop] = report
 
     @property
     def enough_played(self):
@@ -222,7 +244,7 @@ class Evening:
         return [table_of(path) for path in laptop.home.unfinished.glob("*.game")]
 
     def is_hopeless(self, laptop, game):
-        """Whether somebody that it needs has given it up, unheard. A finisher never may have."""
+        """Whether somebody has given the game up unheard. If a finisher has, a result is lost."""
         names = [game.names[seat] for seat in game.progress.seats]
         gone = [x for x in self.laptops if x.name in names and game.id not in self.held_by(x)]
         return bool(gone) or not game.unfinished
@@ -281,9 +303,9 @@ def table_of(journal):
     return first and digest("terms", decode(first, JournalHeader, journal).terms)
 
 
-def simulate(seed):
+def simulate(seed, kind=SimulatedEvening):
     with tempfile.TemporaryDirectory() as folder, World(Path(folder), seed) as world:
-        evening = Evening(world, seed)
+        evening = kind(world, seed)
         try:
             evening.run()
         except BaseException as failure:

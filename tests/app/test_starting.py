@@ -31,7 +31,6 @@ def test_a_guest_dies_at_the_start_and_the_others_play_without_it(world):
     at_the_start(world, bo, bo.kill)
     ann.send(requests.StartGame())
     back_in_the_room(world, [ann, cy], "Nothing was heard from Bo")
-    ann.send(requests.RemovePlayer(ann.room.members[1].id))
     assert world.play_out(world.start_game([ann, cy]))[1].outcome.players == ("Ann", "Cy")
 
 
@@ -76,14 +75,14 @@ def test_a_guest_leaves_just_as_the_game_starts(world):
     assert unfinished(bo.home) == []
 
 
-def test_a_guest_sleeps_through_the_start_and_wakes_to_its_seat(world):
+def test_a_guest_sleeps_through_the_start_and_sits_down_again(world):
     ann, bo = world.room("Ann", "Bo")
     at_the_start(world, bo, bo.sleep)
     ann.send(requests.StartGame())
     back_in_the_room(world, [ann], "Nothing was heard from Bo")
     world.run(60)
     bo.wake(clock_ran=True)
-    world.until(lambda: not ann.room.members[1].note)
+    world.until(lambda: ann.seated == ["Ann", "Bo"])
     assert world.play_out(world.start_game([ann, bo]))[1].outcome.verdict == "fair"
 
 

@@ -23,6 +23,7 @@ from unittest import mock
 import pytest
 
 from p2pcats.app import Client, DataFolder, Options, clock, requests
+from p2pcats.app.lobby import transitions
 from p2pcats.app.system import System
 from p2pcats.bots.process.table_bot import Choice
 from p2pcats.errors import Problem
@@ -283,10 +284,12 @@ class World:
         self._stack = contextlib.ExitStack()
 
     def __enter__(self):
+        wall = SimpleNamespace(time=lambda: 1.8e9 + self.now)
         for patch in (
             mock.patch.dict(GAMES, tricks=TRICKS),
             mock.patch.object(secrets, "token_bytes", random.Random(self.rng.random()).randbytes),
-            mock.patch.object(clock, "time", SimpleNamespace(time=lambda: self.now)),
+            mock.patch.object(clock, "time", wall),
+            mock.patch.object(transitions, "time", wall),
             mock.patch.object(os, "fsync", self._fsync),
             remembered_proofs(),
         ):

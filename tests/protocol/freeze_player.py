@@ -141,7 +141,7 @@ def lobby_packets():
         packets.PlayerState(bo.key, "bot", False, False),
     )
     tonight = Tonight()
-    tonight.add(terms, [0], [1])
+    tonight.add(terms, [0], [1], fair=True)
 
     def said(purpose, saying):
         return Signed.by(seats[0].identity, purpose, saying).raw

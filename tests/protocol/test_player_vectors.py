@@ -98,5 +98,5 @@ def test_chat_is_signed_and_results_are_hashed_as_specified():
     for purpose in ("chat", "room chat"):
         _, signed = msgpack.unpackb(PACKETS[purpose])
         assert primitives.holds(key, purpose, signed[64:], signed[:64])
-    tables = sorted(game[0] for game in msgpack.unpackb(PACKETS["results"])[1])
+    tables = sorted(msgpack.packb(game) for game in msgpack.unpackb(PACKETS["results"])[1])
     assert msgpack.unpackb(PACKETS["attendance"])[-1] == primitives.H("results", *tables)

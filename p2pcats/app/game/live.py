@@ -383,9 +383,11 @@ class LiveGame:
             if report is None and how != "cancelled" and self.step:
                 referee = self.worker.node.referee
                 report = await self._report(await self._in_thread(lambda: Outcome.of(referee)))
+            done = False
             if report and report.outcome.verdict != "unfinished":
                 keep = bool(report.trouble or self.lacking() or unsent)
-            kept = await self._in_thread(lambda: self.worker.close(keep=keep))
+                done = not (report.trouble or unsent)
+            kept = await self._in_thread(lambda: self.worker.close(keep=keep, only_for_others=done))
             self._thread.shutdown(wait=False)
             return report and replace(report, resumable=kept)
 

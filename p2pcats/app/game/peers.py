@@ -43,7 +43,7 @@ class GamePeers:
         self._worker = worker
         self._met: set[bytes] = set()
         self._synced: set[bytes] = set()
-        presence.seated = set(self.links)
+        presence.set_seated(self.links)
         for seat, link in enumerate(self.links):
             presence.dial(link, header.addresses.get(seat))
 

@@ -199,7 +199,7 @@ class NodeWorker:
     def write_record(self) -> Path:
         return keep_record(self._home, self._header, self.node)
 
-    def close(self, *, keep: bool) -> bool:
+    def close(self, *, keep: bool, only_for_others: bool = False) -> bool:
         """Close the journal or, unless it is to be kept, delete it. Say whether it remains."""
         journal, self._journal = self._journal, None
         if journal is None:
@@ -210,7 +210,7 @@ class NodeWorker:
                 return False
             self._journal = journal
             self.node.flush()
-            if self.node.referee.over:
+            if only_for_others:
                 journal.add(JournalEntry(over=True))
         self._journal = None
         return True

@@ -130,7 +130,7 @@ class GuestRoom:
             self._changes.pop(text, None)
             self._changes[text if len(self._changes) < _MAX_CHANGES else _MUCH_MORE] = now
         self.plan = plan
-        self._presence.seated = {self.host, *(player.link for player in plan.players)}
+        self._presence.set_seated([self.host, *(player.link for player in plan.players)])
         # A second copy on one machine has the first one's key, until it takes another name.
         players = self._context.players
         others = [player for player in plan.players if player.link != self._presence.key]
@@ -149,7 +149,7 @@ class GuestRoom:
         """Be in touch with every laptop, so that the room can outlive this opener."""
         presence, listed_links = self._presence, dict(room.laptops)
         for link in presence:
-            if link not in (*listed_links, self.host, *self._context.former_players):
+            if link not in (*listed_links, self.host, *presence.ever_seated):
                 presence.expel(link)
         for link, address in listed_links.items():
             if link in presence.seated:
@@ -175,7 +175,7 @@ class GuestRoom:
         return bool(done) or self._presence.has_left(self.host) or self._silence() > patience
 
     def _would_follow(self, link: bytes) -> bool:
-        if link == self.host or link not in (*self._presence.seated, *self._context.former_players):
+        if link == self.host or link not in self._presence.ever_seated:
             return False
         attendance = self._presence.attendance(self.host)
         return bool(attendance and attendance.host == link) or self._host_is_gone(AWAY_AFTER)
@@ -191,7 +191,7 @@ class GuestRoom:
             return
         self._passed_over.add(self.host)
         # A room that the first release opened is not known well enough here to be carried on.
-        known = self.plan and (self.lasting or self._context.former_players)
+        known = self.plan and (self.lasting or self._context.past_tables)
         for player in self.plan.players if self.plan and known else ():
             if player.link not in self._passed_over and can_run_room(self._context, player.link):
                 self.takes_over = player.link == presence.key
@@ -201,7 +201,7 @@ class GuestRoom:
             self.problem = Problem("The opener closed the table.")
         elif self._silence() > GIVE_UP_AFTER:
             assert presence.transport
-            advice = () if self._context.former_players else presence.transport.endpoint.trouble()
+            advice = () if self._context.past_tables else presence.transport.endpoint.trouble()
             self.problem = Problem(" ".join([str(self.warning), *advice]))
 
     # Starting.

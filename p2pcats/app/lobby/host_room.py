@@ -42,6 +42,8 @@ class HostRoom:
     def __init__(self, context: TableContext, plan: RoomPlan, removed: deque[bytes]) -> None:
         self.plan = replace(plan, starting=False)
         self.start_when_full = False
+        #: Whether a game has been played here, so that an absent player's seat is worth keeping.
+        self.keeps_seats = False
         #: Set once a game is to start.
         self.terms: Terms | None = None
         #: Set once another laptop's room is to stand instead: its link.
@@ -136,7 +138,9 @@ class HostRoom:
                     if link != sender and link not in known:
                         self._dismiss(link, "The table has moved to another laptop. Join it again.")
                 self.rival = sender
-            case Seating() if self._had_seat(sender) and not self._presence.attendance(sender):
+            case Seating() if (
+                sender in self._presence.ever_seated and not self._presence.attendance(sender)
+            ):
                 # The first release has offered a rematch, and will not give way.
                 self.rival = sender
 
@@ -146,10 +150,7 @@ class HostRoom:
         # One that has just woken still counts the guests that it had.
         theirs = set(room.guests).difference(guests, [key])
         ours = -len(set(guests) - {link}), self.plan.handovers, key
-        return (-len(theirs), room.handovers, link) < ours and self._had_seat(link)
-
-    def _had_seat(self, link: bytes) -> bool:
-        return link in self._presence.seated or link in self._context.former_players
+        return (-len(theirs), room.handovers, link) < ours and link in self._presence.ever_seated
 
     def _guests(self) -> tuple[bytes, ...]:
         presence = self._presence
@@ -236,17 +237,18 @@ class HostRoom:
         if changes(self.plan, plan):
             self._changed_at = self._context.clock.now()
         self.plan = plan
-        self._presence.seated = {player.link for player in plan.players}
+        self._presence.set_seated(player.link for player in plan.players)
 
     def update(self, resend: bool) -> None:
         """Take in who has come and gone, tell the guests what changed, and start if it is time."""
         presence = self._presence
         self._seat(presence.key, self._context.players.offers)
         for player in self.plan.players:
-            patience = SEAT_KEPT if player.key in self._order else GONE_AFTER
+            patience = SEAT_KEPT if self.keeps_seats and player.key in self._order else GONE_AFTER
             if not presence.is_here(player.link, patience):
                 self._seat(player.link, ())
-        seated = presence.seated = {player.link for player in self.plan.players}
+        presence.set_seated(player.link for player in self.plan.players)
+        seated = presence.seated
         watching = (
             presence.attendance(k) for k in presence if k not in seated and presence.is_here(k)
         )

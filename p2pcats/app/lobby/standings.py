@@ -18,11 +18,14 @@ class Tonight:
         #: Equal on two laptops when they hold the same games.
         self.digest = digest("results")
         self._games: dict[bytes, TableResult] = {}
+        self._proved: set[bytes] = set()
         with contextlib.suppress(Malformed):
             self.merge(unpack(saved or b"", Results))
 
-    def add(self, terms: Terms, winners: Collection[int], forfeits: Collection[int]) -> None:
-        """What this laptop saw takes the place of whatever it was told."""
+    def add(
+        self, terms: Terms, winners: Collection[int], forfeits: Collection[int], *, fair: bool
+    ) -> None:
+        """A finished log takes the place of whatever this laptop is told, before or after."""
         players = tuple(
             Finisher(
                 player.key[:8],
@@ -31,13 +34,21 @@ class Tonight:
             )
             for seat, player in enumerate(terms.players)
         )
-        self._games[terms.id] = TableResult(terms.id, players)
+        self._games[terms.id] = TableResult(terms.id, fair, players)
+        if fair:
+            self._proved.add(terms.id)
         self._count()
 
     def merge(self, results: Results) -> None:
-        news = [game for game in results.games if game.table not in self._games]
-        if news := news[: max(0, MAX_RESULTS - len(self._games))]:
-            self._games |= {game.table: game for game in news}
+        """Laptops can disagree on a forfeit. Of two versions, each keeps the same one."""
+        before = dict(self._games)
+        for game in results.games:
+            if held := self._games.get(game.table):
+                if game.table not in self._proved and pack(game) > pack(held):
+                    self._games[game.table] = game
+            elif len(self._games) < MAX_RESULTS:
+                self._games[game.table] = game
+        if self._games != before:
             self._count()
 
     def packet(self) -> Results:
@@ -48,7 +59,9 @@ class Tonight:
 
     def _count(self) -> None:
         full = len(self._games) >= MAX_RESULTS
-        self.digest = digest("results", *([b"full"] if full else sorted(self._games)))
+        self.digest = digest(
+            "results", *([b"full"] if full else sorted(map(pack, self._games.values())))
+        )
         self.standings = _ranked(p for game in self._games.values() for p in game.players)
 
 
