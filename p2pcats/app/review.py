@@ -34,19 +34,25 @@ class Review:
 
     def steps(self) -> Iterator[int]:
         """Do the work, yielding `done` every few tenths of a second at most."""
-        choices = list(self.choices())
-        for progress in review([(view, move) for _, view, move in choices]):
-            self.marks = tuple(self._mark(*choices[m.index][:2], m) for m in progress.mistakes)
-            self.done, self.total = progress.done, progress.total
+        for result in self._judge():
+            self.done, self.total, self.marks = result
             yield self.done
         self.finished = True
 
     async def run(self, on_change: Callable[[], None]) -> None:
-        """Do the work on a thread. Cancelling stops it after the move being judged."""
-        steps = self.steps()
-        while not self.finished:
-            await asyncio.to_thread(next, steps, None)
+        """Do the work on a thread. The fields change only on the event loop, between frames."""
+        results = self._judge()
+        while result := await asyncio.to_thread(next, results, None):
+            self.done, self.total, self.marks = result
             on_change()
+        self.finished = True
+        on_change()
+
+    def _judge(self) -> Iterator[tuple[int, int, tuple[Mark, ...]]]:
+        choices = list(self.choices())
+        for progress in review([(view, move) for _, view, move in choices]):
+            marks = tuple(self._mark(*choices[m.index][:2], m) for m in progress.mistakes)
+            yield progress.done, progress.total, marks
 
     def choices(self) -> Iterator[tuple[int, View[Any], Move]]:
         """Each step at which the seat had a real choice, what it saw, and what it chose."""

@@ -67,8 +67,8 @@ class Player:
             env=inherited | settings | dict(env),
             start_new_session=True,
         )
-        self._ear = threading.Thread(target=self._listen, daemon=True)
-        self._ear.start()
+        self._reader = threading.Thread(target=self._read_output, daemon=True)
+        self._reader.start()
 
     def __enter__(self):
         return self
@@ -82,7 +82,7 @@ class Player:
         if self._slave is not None:
             os.close(self._slave)
             self._slave = None
-            self._ear.join(PATIENCE)
+            self._reader.join(PATIENCE)
 
     def kill(self):
         if self.process.poll() is None:
@@ -90,7 +90,7 @@ class Player:
                 os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
-    # Hands.
+    # Input.
 
     def press(self, *keys):
         """What comes straight after Esc would be taken for the same key with Alt, so it waits."""
@@ -132,7 +132,7 @@ class Player:
     def _set_size(self, columns, rows):
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
-    # Eyes.
+    # Output.
 
     @cached_property
     def lines(self):
@@ -155,7 +155,7 @@ class Player:
         """When the last byte of the frame on show arrived, by `time.perf_counter`."""
         return next(when for size, when in self._arrivals if size >= self._seen)
 
-    def _listen(self):
+    def _read_output(self):
         """On a thread, because a program whose output is not read stops dead."""
         with contextlib.suppress(OSError):
             while data := os.read(self._master, 65536):

@@ -5,21 +5,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from p2pcats.app import Damaged, DataFolder, Mark, Replay, Review
+from p2pcats.app import Damaged, DataFolder, Replay, Review
 from p2pcats.errors import Problem
-from p2pcats.games import Event, Move, View
-from p2pcats.text import counted, listed
+from p2pcats.games import Event, View
 from p2pcats.ui import wording
-from p2pcats.ui.tui.boards import Board, Scene, board_for
 from p2pcats.ui.tui.screens import pages
+from p2pcats.ui.tui.screens.review import mark_after, mark_at, marked_move, summary
 from p2pcats.ui.tui.screens.stepping import SteppingScreen
-from p2pcats.ui.tui.screens.wait import progress_bar, wait_for
+from p2pcats.ui.tui.screens.wait import wait_for
 from p2pcats.ui.tui.terminal import Terminal
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
-from p2pcats.ui.tui.widgets.cats import Mood
 from p2pcats.ui.tui.widgets.dialogs import Page
-from p2pcats.ui.tui.widgets.frame import Frame, Speech, verdict
+from p2pcats.ui.tui.widgets.frame import Frame, verdict
 from p2pcats.ui.tui.widgets.keys import KeyBinding
 from p2pcats.ui.tui.widgets.screen import title_bar
 from p2pcats.ui.tui.widgets.spans import shortened
@@ -63,56 +61,14 @@ class ReplayScreen(SteppingScreen):
         if self._at == at and self._review.marks:
             self._step(self._review.marks[0].step - at)
 
-    def _mark_here(self) -> Mark | None:
-        marks = self._review.marks if self._review else ()
-        return next((mark for mark in marks if mark.step == self._at), None)
-
-    def _next_mark(self, review: Review) -> None:
-        mark, marks = self._mark_here(), review.marks
-        following = marks[(marks.index(mark) + 1) % len(marks) if mark else 0]
-        self._step(following.step - self._at)
-
     def _review_keys(self) -> list[KeyBinding]:
         review = self._review
-        if review is None:
-            can_review = isinstance(self._replay, Replay) and self._replay.seat is not None
-            return [KeyBinding("v", "review my moves", self._run_review)] * can_review
-        return [KeyBinding("v", "next costly move", partial(self._next_mark, review))] * bool(
-            review.marks
-        )
-
-    def _review_speech(self, review: Review) -> Speech:
-        if mark := self._mark_here():
-            view = self._board.view
-            made, better = (self._in_words(view, move) for move in (mark.move, mark.better))
-            rank = f"Costly move {review.marks.index(mark) + 1} of {len(review.marks)}"
-            return Speech(
-                Mood.PUZZLED,
-                [
-                    [(theme.BOLD, f"{rank}: you chose to {made}.")],
-                    f"Better, by {mark.worth}: {better}.",
-                    [(theme.QUIET, "Judged only on what you could see then.")],
-                ],
-            )
-        if not review.finished:
-            bar = progress_bar(review.done, review.total)
-            return Speech(Mood.SLEEPY, [[(theme.BOLD, "Looking over your moves…")], bar])
-        if not review.marks:
-            return Speech(
-                Mood.GLAD,
-                [f"I found nothing costly in your {counted(review.total, 'move')}. Well played!"],
-            )
-        steps = listed([str(mark.step + 1) for mark in review.marks])
-        return Speech(Mood.CALM, [f"Your costliest moves, the worst first, are at step {steps}."])
-
-    def _in_words(self, view: View[Any], move: Move) -> str:
-        return self._board_at(view).point_at(move)
-
-    def _board_at(self, view: View[Any]) -> Board[Any]:
-        """A board that has a cursor, as it had when this view's move was chosen."""
-        board = board_for(self._replay.game)(self._replay.names, lambda move: None)
-        board.look(Scene(view, my_turn=True))
-        return board
+        if review is None and self._replay.seat is not None:
+            return [KeyBinding("v", "review my moves", self._run_review)]
+        if review and review.marks:
+            ahead = mark_after(review, self._at).step - self._at
+            return [KeyBinding("v", "next costly move", partial(self._step, ahead))]
+        return []
 
     def standing_keys(self) -> list[KeyBinding]:
         replay = self._replay
@@ -137,10 +93,10 @@ class ReplayScreen(SteppingScreen):
     def draw(self, canvas: Canvas) -> None:
         replay, outcome = self._replay, self._replay.outcome
         me = None if replay.seat is None else replay.names[replay.seat]
-        eyes = shortened(me or "a spectator", 20)
+        viewer = shortened(me or "a spectator", 20)
         title_bar(
             canvas,
-            f"{replay.game.title} · {self._board.heading()} · as {eyes} saw it",
+            f"{replay.game.title} · {self._board.heading()} · as {viewer} saw it",
         )
         prompt = [
             (theme.ACCENT, f"Step {self._at + 1} of {self._last + 1} "),
@@ -150,10 +106,9 @@ class ReplayScreen(SteppingScreen):
         speech = verdict(outcome, me) if self._at == self._last else None
         status = wording.proof_status(outcome.tally, stayed)
         board = self._board
-        if self._review and not speech:
-            speech = self._review_speech(self._review)
-        if mark := self._mark_here():
-            board = self._board_at(board.view)
-            board.point_at(mark.better)
+        if self._review and (mark := mark_at(self._review, self._at)):
+            board, speech = marked_move(replay, self._review, mark)
+        elif self._review and not speech:
+            speech = summary(self._review)
         Frame(board, prompt, status, self._history, speech).draw(canvas.part(0, 1))
         canvas.forget_clicks()

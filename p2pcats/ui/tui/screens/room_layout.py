@@ -76,6 +76,7 @@ class RoomLayout:
         for seat in range(room.seats):
             self._draw_chair(page.part(seat * columns, y + 1, columns, _CHAIR[1]), room, seat)
         y += _CHAIR[1] + 2
+        page.put(2, y - 1, _spectators(room), theme.QUIET)
         y += self._draw_settings(page.part(0, y), room) + 1
         rules = [line for paragraph in room.game.rulebook(room.rules) for line in (paragraph, "")]
         lines = flowed([[(theme.ACCENT, "How to play")], *rules[:-1]], page.width)
@@ -115,14 +116,11 @@ class RoomLayout:
             row = canvas.part(0, seat + 1, rows=1)
             row.on_click(partial(self.select, member))
             draw_choice(row, text, chosen=member.id == self.chosen)
-        if room.spectators:
-            canvas.put(2, room.seats + 1, f"Watching: {listed(room.spectators)}", theme.QUIET)
+        canvas.put(2, room.seats + 1, _spectators(room), theme.QUIET)
 
     def _draw_chair(self, place: Canvas, room: RoomSnapshot, seat: int) -> None:
         if seat >= len(room.members):
             place.box(edges=DASHED).centre(3, "(empty)", theme.QUIET)
-            if room.spectators and seat == room.seats - 1:
-                place.centre(place.height - 2, f"{len(room.spectators)} watching", theme.QUIET)
             return
         member = room.members[seat]
         chosen = member.id == self.chosen
@@ -178,8 +176,12 @@ def _state(room: RoomSnapshot | None) -> str:
 
 
 def _seats_heading(room: RoomSnapshot) -> Text:
-    lots = " · lots decide who starts" * (room.starter is None)
+    lots = " · lots for who starts" * (room.starter is None)
     return [(theme.ACCENT, "Seats, in order of play"), (theme.QUIET, lots)]
+
+
+def _spectators(room: RoomSnapshot) -> str:
+    return f"Watching: {listed(room.spectators)}" * bool(room.spectators)
 
 
 def _kind(member: Member) -> str:

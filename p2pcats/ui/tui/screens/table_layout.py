@@ -53,18 +53,18 @@ class TableLayout:
                 board, self._prompt(board), status, self.history, self._speech(board), ranking
             )
             stage = frame.draw(canvas.part(0, 1))
-            if words := self._curtain_words(board):
+            if words := self._hand_cover_words(board):
                 hand = card_size(board.big)[1] + 1
                 # It lies where the hand would be. The board under it has only the public view.
-                curtain = stage.part(1, stage.height - hand, stage.width - 2)
-                curtain.on_click(self.show_hand)
-                cats.says(curtain.box(theme.ACCENT).part(1, 0), Mood.SLEEPY, words)
+                cover = stage.part(1, stage.height - hand, stage.width - 2)
+                cover.on_click(self.show_hand)
+                cats.says(cover.box(theme.ACCENT).part(1, 0), Mood.SLEEPY, words)
 
     def _me(self) -> str | None:
         game = self.boards.game
         return game.names[game.people[0]] if len(game.people) == 1 else None
 
-    def _curtain_words(self, board: Board[Any]) -> list[Text]:
+    def _hand_cover_words(self, board: Board[Any]) -> list[Text]:
         game, seat = self.boards.game, self.boards.passing_to
         if seat is not None:
             name = peers.named(game, [seat])
