@@ -18,7 +18,7 @@ _HOW_TO_READ = (
 
 
 def explain(referee: Referee) -> Iterator[str]:
-    terms, teller = referee.terms, _Teller(referee)
+    terms, explainer = referee.terms, _StepExplainer(referee)
     yield f"Table {_short(terms.id)}: {terms.game.title}"
     for name, player in zip(terms.names, terms.players, strict=True):
         yield f"  {name} signs with the key {fingerprint(player.key)}."
@@ -28,13 +28,13 @@ def explain(referee: Referee) -> Iterator[str]:
     ends = [(step.events, step.shown) for step in referee.steps[1:]] + [(len(history), len(shown))]
     for number, (step, (events, cards)) in enumerate(zip(referee.steps, ends, strict=False)):
         yield f"Step {number}: {'a drop' if step.leavers else subject(step.asked, step.need)}"
-        yield from (f"  {line}" for line in teller.tell(number, step, shown[step.shown : cards]))
+        yield from (f"  {line}" for line in explainer.tell(number, step, shown[step.shown : cards]))
         for event in history[step.events : events]:
             yield from (f"  => {line}" for line in terms.game.narrate(event, terms.names))
-    yield from teller.ending()
+    yield from explainer.ending()
 
 
-class _Teller:
+class _StepExplainer:
     """Remembers where each promise was made, to point back at it when it is kept."""
 
     def __init__(self, referee: Referee) -> None:

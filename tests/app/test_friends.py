@@ -5,6 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from p2pcats.app import requests
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.friends import forget_friends, look_up, read_friends, recognise
 from p2pcats.cli.friends import friends
@@ -79,3 +80,15 @@ def test_the_command_lists_keys_and_forgets_despite_a_damaged_key_file(home):
     listed = json.loads(run("--forget", "bo", "--json").stdout)
     assert [key["name"] for key in listed["mine"]] == ["Ann"]
     assert listed["friends"] == [{"name": "Cy", "fingerprint": fingerprint(CY)}]
+
+
+def test_a_table_says_who_is_new_and_warns_of_a_known_name_on_another_laptop(world):
+    ann, bo = world.start_game(world.room("Ann", "Bo"))
+    world.until(lambda: "Bo is new to this laptop" in ann.said)
+    for laptop in (ann, bo):
+        laptop.perform(requests.Leave(for_good=True))
+    ann.perform(requests.OpenRoom("tricks"))
+    impostor = world.join("Bo")
+    assert not ann.game
+    world.start_game([ann, impostor])
+    world.until(lambda: any("not the Bo that this laptop knows" in x for x in ann.game.alerts))

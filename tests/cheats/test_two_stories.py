@@ -10,6 +10,7 @@ from p2pcats.table import messages
 from p2pcats.table.comparison import compare
 from p2pcats.table.conflict import ConflictFinder
 from p2pcats.table.messages import Drop, Message, Signed
+from p2pcats.table.node import Node
 from p2pcats.table.outcome import Outcome, two_stories
 from p2pcats.table.record import read_record, write_record
 from p2pcats.table.repair import QUIET_TICKS, RECENT, Peer
@@ -71,6 +72,19 @@ def test_after_both_games_have_ended_the_results_stand_and_the_cheat_is_exposed_
     for node in [*meet(table), restarted(table, ANN)]:
         assert Outcome.of(node.referee).verdict == "fair"
         assert two_stories(table.terms, node.conflict).startswith(table.terms.identify(CY))
+
+
+def test_a_peer_that_is_far_behind_gets_the_same_result_and_then_the_conflict():
+    table = two_games()
+    ann, _ = meet(table)
+    late = Node(table.terms, [], lambda _: None)
+    table.nodes.append(late)
+    ann.peers, late.peers = {link(4): Peer()}, {link(ANN): Peer()}
+    table.absent = {BO, CY, TWIN}
+    for _ in range(12):
+        ann.tick()
+        table.exchange()
+    assert (Outcome.of(late.referee), late.conflict.seat) == (Outcome.of(ann.referee), CY)
 
 
 def test_a_laptop_that_was_dropped_long_ago_blames_nobody_and_catches_up():

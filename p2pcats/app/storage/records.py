@@ -122,7 +122,7 @@ class Replay:
         on_progress: OnProgress = ignore_progress,
     ) -> None:
         self._states: list[State] = []
-        self._referee = read_record(read_up_to(path, MAX_RECORD), self._photograph, on_progress)
+        self._referee = read_record(read_up_to(path, MAX_RECORD), self._keep_state, on_progress)
         terms = self._referee.terms
         self.game, self.names, self.rules = terms.game, terms.names, terms.rules
         self.outcome = Outcome.of(self._referee)
@@ -158,7 +158,7 @@ class Replay:
         before = len(self._states[number - 1].history) if number else 0
         return Moment(views, state.history[before:])
 
-    def _photograph(self, referee: Referee) -> None:
+    def _keep_state(self, referee: Referee) -> None:
         state = referee.dealer.state
         if len(state.history) > (len(self._states[-1].history) if self._states else 0):
             self._states.append(state.copy())
