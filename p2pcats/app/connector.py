@@ -135,6 +135,8 @@ class Connector:
         context = actions.evening.context
         context.presence.dial(link, address)
         actions.evening.room = GuestRoom(context, link, table.name, None, table.game)
+        if table.playing and not request.watch:
+            context.note("A game is on. You can watch it, and will have a seat in the next.")
         for name in () if request.watch else self._names():
             actions.seat(name)
         return actions

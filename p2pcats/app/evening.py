@@ -44,6 +44,7 @@ from p2pcats.fair import digest
 from p2pcats.games.rules import Rules
 from p2pcats.table.repair import Sync
 from p2pcats.table.terms import Terms
+from p2pcats.text import listed
 
 #: How many finished games are kept running for a laptop that has yet to get their end.
 MAX_EARLIER = 2
@@ -303,24 +304,15 @@ class Evening:
             return
         context.note(ending.sentence)
         if older := [link for link in game.peers.others if self._presence.is_first_release(link)]:
-            names = " and ".join(game.terms.names[game.peers.links.index(k)] for k in older)
+            names = listed([game.terms.names[game.peers.links.index(link)] for link in older])
             context.note(f"The first release cannot go back, so {names} must leave and join again.")
         self._reopen_room(game, ready=True)
 
     def _forfeit(self, game: LiveGame, ending: endings.Ending) -> None:
-        async def close() -> None:
-            game.report = report = await closing
-            if report and report.outcome.verdict == "unfinished":
-                game.report = replace(report, forfeit=ending.sentence)
-            if game.report:
-                self._owner.add_report(game.report)
-            self._owner.changed()
-
-        closing = game.close("for good")
+        self._close_game(game, "for good", ending.sentence)
         if game.here:
             self.context.departures.append(ending.departure)
         self.tonight.add(game.terms, ending.winners, game.left, fair=False)
-        self._in_background(close())
 
     def _show_result(self, game: LiveGame, report: GameReport) -> None:
         self._owner.add_report(report)
@@ -380,7 +372,8 @@ class Evening:
         if game.step and game.step.outcome:
             return False
         self.context.departures.append(Departure(game.terms.id, "left", game.here, ""))
-        self._close_game(game, "for good")
+        names = listed([game.terms.names[seat] for seat in game.here])
+        self._close_game(game, "for good", f"{names} left for good.")
         return bool(game.peers.others)
 
     def leave_room(self) -> None:
@@ -406,10 +399,15 @@ class Evening:
             self._close_game(game, "cancelled" if unsigned else "for now")
         await asyncio.gather(*self._closing)
 
-    def _close_game(self, game: LiveGame, how: Closing) -> None:
+    def _close_game(self, game: LiveGame, how: Closing, forfeit: str | None = None) -> None:
         async def close(closing: Coroutine[Any, Any, GameReport | None]) -> None:
             if report := await closing:
+                if report.outcome.verdict == "unfinished":
+                    report = replace(report, forfeit=forfeit)
+                if forfeit:
+                    game.report = report
                 self._owner.add_report(report)
+                self._owner.changed()
 
         self._in_background(close(game.close(how)))
 

@@ -249,14 +249,14 @@ class HostRoom:
                 self._seat(player.link, ())
         presence.set_seated(player.link for player in self.plan.players)
         seated = presence.seated
-        watching = (
-            presence.attendance(k) for k in presence if k not in seated and presence.is_here(k)
-        )
-        self.plan = replace(
-            self.plan,
-            states=tuple(map(self._state, self.plan.players)),
-            spectators=tuple(clean(each.name, MAX_NAME) or "Cat" for each in watching if each),
-        )
+        unseated = (link for link in presence if link not in seated and presence.is_here(link))
+        watching = [
+            clean(attendance.name, MAX_NAME) or "Cat"
+            for attendance in map(presence.attendance, unseated)
+            if attendance and not (attendance.players and self.free_seats > 0)
+        ]
+        states = tuple(map(self._state, self.plan.players))
+        self.plan = replace(self.plan, states=states, spectators=tuple(watching))
         if self.plan.starting:
             try:
                 self._check_start()

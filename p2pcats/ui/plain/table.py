@@ -83,7 +83,7 @@ class PlainTable(Part):
         if back:
             self.say(f"Back at the table: {self._named(back)}.")
         alerts = (
-            *[f"Waiting for {self._named(game.late)}."] * bool(game.late),
+            *[f"Waiting for {self._named(game.late)}."] * bool(game.late and game.mover is None),
             *game.alerts,
             *(f"A bot plays for {game.names[seat]}." for seat in game.bot_plays),
             *["Type 'drop' to go on without them."] * (game.vote_due and self._has_people()),

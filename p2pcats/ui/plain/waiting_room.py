@@ -152,7 +152,9 @@ class PlainRoom(Part):
 def _seats(room: RoomSnapshot) -> str:
     def seat(number: int, member: Member) -> str:
         notes = "bot" * member.bot, "phone" * member.phone, "starts" * (member.id == room.starter)
-        return f"{number} {member.name}" + "".join(f" ({n})" for n in (*notes, member.note) if n)
+        # That one passes in a moment, and is said anyway if a start has to wait for it.
+        note = member.note.replace("at the result", "")
+        return f"{number} {member.name}" + "".join(f" ({n})" for n in (*notes, note) if n)
 
     seated = ", ".join(seat(*each) for each in enumerate(room.members, 1)) or "nobody yet"
     return f"{room.game.title}, {len(room.members)} of {room.seats} seats: {seated}."
