@@ -136,7 +136,7 @@ def assert_as_shown(terms, room, name):
 def with_terms(start, change):
     """A start packet in which `change` has edited a dict of what `Terms.draw_up` takes."""
     terms = Terms(start.terms)
-    fields = {name: getattr(terms, name) for name in ("game", "rules", "players", "starter")}
+    fields = {"game": terms.game, "rules": terms.game.rules.read({}), "players": terms.players}
     return replace(start, terms=Terms.draw_up(**fields | change(list(terms.players))).raw)
 
 

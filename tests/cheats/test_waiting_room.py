@@ -40,7 +40,7 @@ SWITCHES = {
     "rules": (lambda _: {"rules": TROPHY.rules.read({"turn_limit": 3})}, "at most 3 turns"),
     "starter": (lambda _: {"starter": 0}, "Ann goes first"),
     "order": (lambda p: {"players": p[::-1]}, "their order"),
-    "one more": (lambda p: {"players": [*p, STRANGER], "rules": TROPHY.rules.read({})}, "players"),
+    "one more": (lambda p: {"players": [*p, STRANGER]}, "The players"),
     "a key": (lambda p: {"players": edited(0, key=STRANGER.key)(p)}, "Ann was replaced"),
 }
 
@@ -201,7 +201,10 @@ def test_whatever_the_opener_alters_guests_sign_what_they_showed_and_are_not_bla
 
 
 def from_cy(world, forge):
-    """Cy sends `forge(its join, the opener's latest room)` in place of each join."""
+    """Cy sends `forge(its join, the opener's latest room)` in place of each join.
+
+    Return the laptops, and each list of players that the opener then sent.
+    """
     ann, bo, cy = laptops = world.room("Ann", "Bo", "Cy")
     rooms = []
 
@@ -216,9 +219,8 @@ def from_cy(world, forge):
         return [data]
 
     world.network.tamper = tamper
-    before = bo.room.members
     world.run(2.5)
-    return laptops, before
+    return laptops, {room.seating.players for room in rooms}
 
 
 FORGED = {
@@ -229,16 +231,18 @@ FORGED = {
     "a seat for Bo's link": lambda join, room: [
         Join((*join.players, replace(STRANGER, link=room.seating.players[1].link)))
     ],
-    "one key twice": lambda join, room: [Join(join.players * 2)],
+    "one key twice": lambda join, room: [
+        Join((*join.players, replace(join.players[0], nonce=bytes(32))))
+    ],
     "a room of its own": lambda join, room: [with_players(room, renamed("Cy", "Bo", "Ann"))],
 }
 
 
 @pytest.mark.parametrize("forged", FORGED)
-def test_a_guest_cannot_change_anothers_seat(world, forged):
-    (ann, bo, _), before = from_cy(world, FORGED[forged])
-    assert bo.room.members == before
-    assert (ann.seated, bo.room.opener) == (["Ann", "Bo", "Cy"], "Ann")
+def test_a_guest_changes_no_seat_with_a_false_packet(world, forged):
+    (_, bo, _), seatings = from_cy(world, FORGED[forged])
+    assert len(seatings) == 1
+    assert (bo.seated, bo.room.opener) == (["Ann", "Bo", "Cy"], "Ann")
 
 
 def test_a_guest_cannot_send_another_away(world):
