@@ -48,6 +48,8 @@ def _record(file: Path | None, name: str | None, on_screen: bool, as_json: bool)
             game = Replay(home, path, name, progress)
     except Damaged as damage:
         raise Problem(f"{path} is damaged: {damage}.") from None
+    if game.trouble:
+        click.echo(game.trouble, err=True)
     if as_json:
         click.echo(reports.story_as_json(game))
     elif on_screen:

@@ -1,6 +1,7 @@
 """A data folder as the first release wrote it. Its keys were made for this test alone."""
 
 import asyncio
+import re
 import shutil
 from pathlib import Path
 
@@ -39,3 +40,17 @@ def test_the_unfinished_game_resumes_with_the_same_hand_and_finishes(home):
     assert asyncio.run(resume()).verdict == "fair"
     view = Replay(home, next(home.records.glob("*happy*")))[0].views[0]
     assert (view.colour, view.hand) == ("green", (1, 7, 14, 21, 23))
+
+
+@pytest.mark.parametrize(
+    "damage", [(rb'(": )\d+,\n(?=\s+"[0-9a-f]{64})', rb"\g<1>99,\n"), (rb"\{", b"")]
+)
+def test_a_damaged_hand_key_or_settings_file_costs_only_itself(home, damage):
+    [hands] = home.hands.iterdir()
+    hands.write_bytes(re.sub(*damage, hands.read_bytes()))
+    (home.path / "keys" / "other.json").touch()
+    (home.path / "settings.json").write_text("{")
+    replay = Replay(home, latest_record(home))
+    assert (replay.seat, f"{hands} is damaged" in replay.trouble) == (None, True)
+    assert replay[-1].views[None].over
+    assert Verified(home, latest_record(home)).signers[0].mine

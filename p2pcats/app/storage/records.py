@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from p2pcats.app.profile import Profile
 from p2pcats.app.snapshots import Moment
 from p2pcats.app.storage import friends
 from p2pcats.app.storage.files import Stored, load, read_up_to, store, write_whole
@@ -130,7 +131,7 @@ class Replay:
             self._states.append(terms.start())
 
         seats = [s for s in range(len(self.names)) if _hands_path(home, terms, s).exists()]
-        wanted = clean(name or home.settings().name or "").casefold()
+        wanted = clean(name or Profile(home).name or "").casefold()
         named = [seat for seat in seats if self.names[seat].casefold() == wanted]
         if name and not named:
             kept = listed([self.names[seat] for seat in seats]) or "nobody"
@@ -138,10 +139,13 @@ class Replay:
         #: Whose hand is shown, or None for a spectator's view.
         self.seat = next(iter(named or seats), None)
         self._faces: dict[int, int] = {}
+        #: Why a hand that was kept is not shown.
+        self.trouble: str | None = None
         if self.seat is not None:
-            seen = load(_hands_path(home, terms, self.seat), _Hands).faces
-            cards = {s: held.card.a.hex() for s, held in self._referee.dealer.slots.items()}
-            self._faces = {slot: seen[card] for slot, card in cards.items() if card in seen}
+            try:
+                self._faces = _read_faces(_hands_path(home, terms, self.seat), self._referee)
+            except Problem as problem:
+                self.seat, self.trouble = None, f"{problem} The game is shown without that hand."
 
     def __len__(self) -> int:
         return len(self._states)
@@ -162,6 +166,17 @@ class Replay:
         state = referee.dealer.state
         if len(state.history) > (len(self._states[-1].history) if self._states else 0):
             self._states.append(state.copy())
+
+
+def _read_faces(path: Path, referee: Referee) -> dict[int, int]:
+    """By slot, the faces that a seat saw."""
+    seen, faces = load(path, _Hands).faces, {}
+    for slot, held in referee.dealer.slots.items():
+        if (face := seen.get(held.card.a.hex())) is not None:
+            if face not in held.shuffle.faces:
+                raise Problem(f"{path} is damaged: it has a card that is not in the deck.")
+            faces[slot] = face
+    return faces
 
 
 def _hands_path(home: DataFolder, terms: Terms, seat: int) -> Path:
