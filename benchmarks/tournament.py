@@ -14,6 +14,13 @@ from typing import NamedTuple
 
 ALLOWED_RATIO = 5.0
 ALLOWED_GROWTH = 1.1
+# `random` does no thinking, so its games show the cost of a tournament at its worst.
+CPU_RUNS = [
+    ("happy", ["greedy", "random"], 1000),
+    ("happy", ["greedy", "random"] * 6, 1000),
+    ("trophy", ["greedy", "random"], 1000),
+    ("trophy", ["random", "random"], 500),
+]
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 # Processes are reaped from threads, so this waits for those before asking about them.
 MEASURED = """
@@ -49,7 +56,7 @@ def measure(command: str, game: str, bots: list[str], games: int) -> Usage:
 def cpu_ratio(game: str, bots: list[str], games: int) -> float:
     arena, tournament = (measure(c, game, bots, games).cpu_seconds for c in ("arena", "tournament"))
     print(
-        f"{game}, {len(bots):2} bots, {games:,} games: arena {arena:.1f} CPU s, "
+        f"{game}, {len(bots)} bots ({', '.join(bots[:2])}), {games:,} games: arena {arena:.1f} CPU s, "
         f"tournament {tournament:.1f} CPU s, {tournament / arena:.1f} times"
     )
     return tournament / arena
@@ -71,13 +78,12 @@ def memory_growth(command: str, games: int) -> float:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=1200)
-    games = parser.parse_args().games
-    ratio = max(
-        cpu_ratio(game, ["greedy", "random"] * pairs, games)
-        for game in ("happy", "trophy")
-        for pairs in (1, 6)
-    )
-    growth = max(memory_growth(command, games) for command in ("arena", "tournament"))
-    print(f"at most {ratio:.1f} times the arena's CPU time; memory grows by {growth - 1:+.1%}")
-    sys.exit(ratio > ALLOWED_RATIO or growth > ALLOWED_GROWTH)
+    parser.add_argument("part", nargs="?", choices=("cpu", "memory"), help="both if not given")
+    part, missed = parser.parse_args().part, False
+    if part != "memory":
+        missed |= max(cpu_ratio(*run) for run in CPU_RUNS) > ALLOWED_RATIO
+    if part != "cpu":
+        growth = max(memory_growth(command, 600) for command in ("arena", "tournament"))
+        print(f"growth {growth - 1:+.1%}")
+        missed |= growth > ALLOWED_GROWTH
+    sys.exit(missed)

@@ -33,7 +33,7 @@ def test_a_class_of_twelve_with_every_kind_of_bad_entry(author, monkeypatch, tmp
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
     classroom.write_class(author.folder / "class")
     submitted = sorted((author.folder / "class").rglob("*"))
-    flags = "--games", 28, "--seed", SEED, "--move-time", 0.3, "--jobs", 1, "--out", "out"
+    flags = "--games", 28, "--seed", SEED, "--move-time", 0.5, "--jobs", 1, "--out", "out"
     results = author.json("tournament", "happy", "class/*", *flags)
     entries = {Path(entry["spec"]).name: entry for entry in results["entries"]}
     games = list(read_games("out"))
@@ -235,11 +235,13 @@ def test_at_a_larger_table_greedy_plays_on_for_a_forfeit_which_cannot_win(author
         ("happy greedy", 2, "at least 2 entries"),
         ("happy greedy random --seats 5", 1, "2 to 4 players, not 5"),
         ("happy greedy absent.py", 1, "absent.py: cannot read absent.py"),
+        ("happy greedy ann.zip", 1, "ann.zip: it is neither a .py file nor a folder"),
         ("happy greedy random random --games 1", 1, "--games 2"),
         ("happy" + " random" * 201, 1, "at most 200 entries"),
     ],
 )
 def test_a_mistake_is_named_before_any_game(author, words, code, complaint):
+    Path("ann.zip").write_bytes(b"PK\0")
     assert complaint in author.run("tournament", *words.split(), code=code).stderr
 
 

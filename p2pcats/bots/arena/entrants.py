@@ -3,14 +3,15 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from p2pcats.bots.debugging import prints_to_stderr
 from p2pcats.bots.faults import BadBot
-from p2pcats.bots.plugins.finder import find, probe
-from p2pcats.bots.plugins.loader import About, survey
-from p2pcats.bots.plugins.source import BUILT_IN
+from p2pcats.bots.plugins.finder import find, probe_in
+from p2pcats.bots.plugins.loader import About, PluginContents, survey
+from p2pcats.bots.plugins.source import BUILT_IN, Source
 from p2pcats.bots.plugins.spec import split
 from p2pcats.bots.process import client
 from p2pcats.bots.process.client import BotProcess, Lost
@@ -40,10 +41,19 @@ def enter(spec: str, plugins: Path, log: Path, move_time: float, debug: bool = F
             config, about = find(spec, plugins, survey)
             seated(config, "", move_time, debug)
         return Entrant(spec, config, about)
-    config, about = find(spec, plugins, lambda source: probe(source, client.LOAD_TIME, log))
-    if config.source is not BUILT_IN or config.options:
-        with BotProcess(log) as process:
-            check_starts(process, config, move_time)
+    with ExitStack() as stack:
+        processes: list[BotProcess] = []
+
+        def look(source: Source) -> PluginContents:
+            stack.close()
+            processes.append(stack.enter_context(BotProcess(log)))
+            return probe_in(processes[-1], source, client.LOAD_TIME)
+
+        config, about = find(spec, plugins, look)
+        if config.source is BUILT_IN and config.options:
+            look(BUILT_IN)
+        if processes:  # the last has the bot's plugin loaded
+            check_starts(processes[-1], config, move_time)
     return Entrant(spec, config, about)
 
 

@@ -140,9 +140,9 @@ def read_games(path: str | os.PathLike[str]) -> Iterator[SavedGame]:
 
 def _decoded(line: str, where: str) -> SavedGame | None:
     try:
-        if msgspec.json.decode(line, type=_Versioned).format > FORMAT:
+        if msgspec.json.decode(line, type=_Versioned, strict=False).format > FORMAT:
             raise Problem(f"{where} was written by a newer p2pcats. Upgrade to open it.")
-        saved = msgspec.json.decode(line, type=SavedGame)
+        saved = msgspec.json.decode(line, type=SavedGame, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         if "truncated" in str(error) and not line.endswith("\n") and len(line) < MAX_LINE:
             return None

@@ -88,6 +88,8 @@ class Admission:
         log_name = f"{number}-{stem}.log"
         with closing(_TrialLoad(self, pool, number, self.logs / log_name)) as trial:
             try:
+                if os.path.isfile(spec) and Path(spec).suffix.lower() not in (".py", ""):
+                    raise BadBot("it is neither a .py file nor a folder; unpack any archive first")
                 config, about = find(spec, self.plugins, trial.survey)
                 if not NAME.fullmatch(about.name):
                     raise BadBot(f"'{clean(about.name, 40)}' cannot name a bot")
