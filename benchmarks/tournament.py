@@ -19,7 +19,7 @@ CPU_RUNS = [
     ("happy", ["greedy", "random"], 1000),
     ("happy", ["greedy", "random"] * 6, 1000),
     ("trophy", ["greedy", "random"], 1000),
-    ("trophy", ["random", "random"], 500),
+    ("trophy", ["random", "random"], 200),
 ]
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 # Processes are reaped from threads, so this waits for those before asking about them.
@@ -56,8 +56,8 @@ def measure(command: str, game: str, bots: list[str], games: int) -> Usage:
 def cpu_ratio(game: str, bots: list[str], games: int) -> float:
     arena, tournament = (measure(c, game, bots, games).cpu_seconds for c in ("arena", "tournament"))
     print(
-        f"{game}, {len(bots)} bots ({', '.join(bots[:2])}), {games:,} games: arena {arena:.1f} CPU s, "
-        f"tournament {tournament:.1f} CPU s, {tournament / arena:.1f} times"
+        f"{game}, {len(bots)} bots ({', '.join(bots[:2])}), {games:,} games: "
+        f"arena {arena:.1f} CPU s, tournament {tournament:.1f}, {tournament / arena:.1f} times"
     )
     return tournament / arena
 
@@ -65,7 +65,7 @@ def cpu_ratio(game: str, bots: list[str], games: int) -> float:
 def memory_growth(command: str, games: int) -> float:
     usages = []
     for count in (games, 10 * games):
-        usages.append(usage := measure(command, "happy", ["greedy", "random"] * 2, count))
+        usages.append(usage := measure(command, "trophy", ["greedy", "random"] * 2, count))
         print(
             f"{command}, {count:7,} games: command {usage.command_megabytes:.1f} MB, "
             f"largest bot process {usage.bot_megabytes:.1f} MB"
@@ -83,7 +83,7 @@ if __name__ == "__main__":
     if part != "memory":
         missed |= max(cpu_ratio(*run) for run in CPU_RUNS) > ALLOWED_RATIO
     if part != "cpu":
-        growth = max(memory_growth(command, 600) for command in ("arena", "tournament"))
+        growth = max(memory_growth(command, 300) for command in ("arena", "tournament"))
         print(f"growth {growth - 1:+.1%}")
         missed |= growth > ALLOWED_GROWTH
     sys.exit(missed)

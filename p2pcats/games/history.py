@@ -51,6 +51,8 @@ class History(Sequence[T]):
 
     def shared_length(self, other: "History[T]") -> int:
         """How many items, from the first, the two have in common."""
+        if self._blocks is other._blocks and self._tail[: len(other._tail)] == other._tail:
+            return len(other)  # the usual case, asked at every move: this one carries the other on
         full = min(len(self._blocks), len(other._blocks))
         # Tuples compare their items by identity first, so shared blocks are not read.
         while self._blocks is not other._blocks and self._blocks[:full] != other._blocks[:full]:

@@ -49,7 +49,7 @@ class GameResult(Struct, tag=True):
 
 def play_fixture(plan: Plan, fixture: Fixture, bots: Sequence[SeatedBot]) -> GameResult:
     match = plan.match(fixture)
-    timings = [Timing() for _ in bots]
+    times: list[list[float]] = [[] for _ in bots]
     moves: list[str] = []
     by_greedy: list[int] = []
     faults: list[SavedFault] = []
@@ -67,7 +67,7 @@ def play_fixture(plan: Plan, fixture: Fixture, bots: Sequence[SeatedBot]) -> Gam
         seat, legal = match.turn, match.legal_moves
         answer, seconds = bots[seat].choose(match.view(seat), len(legal))
         if seconds is not None:
-            timings[seat].add(1, seconds, seconds)
+            times[seat].append(seconds)
         if answer.index is None:
             by_greedy.append(len(moves) + 1)
             note(seat, len(moves) + 1, answer)
@@ -92,4 +92,4 @@ def play_fixture(plan: Plan, fixture: Fixture, bots: Sequence[SeatedBot]) -> Gam
         deal=fixture.deal,
         rules=plan.rules.spelled(plan.seats),
     )
-    return GameResult(saved, timings)
+    return GameResult(saved, [Timing(len(each), sum(each), max(each, default=0)) for each in times])

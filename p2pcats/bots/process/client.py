@@ -69,6 +69,7 @@ class BotProcess:
         process = self._group.process
         self._requests = cast(IO[bytes], process.stdin)
         self._replies = cast(IO[bytes], process.stdout)
+        self._read_line = partial(self._replies.readline, _MAX_REPLY)
         self._encoder = RequestEncoder()
         self._watchdog = Watchdog(process.pid, timer, tick)
         self._hung = False
@@ -95,16 +96,18 @@ class BotProcess:
         """Have the process run `request(server, *arguments)`."""
         message = self._encoder.encode((request, arguments))
         self._watchdog.begin(seconds)
-        with suppress(OSError, ValueError):  # the process has gone, as `receive` will find
+        try:
             self._requests.write(message)
             self._requests.flush()
+        except (OSError, ValueError):  # the process has gone, as `receive` will find
+            pass
 
     def receive(self, kind: type[Reply], seconds: float) -> Reply:
         """Return the next reply. Raise `Lost` if none comes in time, or `BadBot` if refused."""
         self._watchdog.begin(seconds)
         line = b""
         try:
-            line = interruptibly(partial(self._replies.readline, _MAX_REPLY))
+            line = interruptibly(self._read_line)
             reply: Reply = _decoder(cast(Any, kind)).decode(line)
         except (OSError, ValueError, RecursionError, msgspec.DecodeError):
             garbled = line.endswith(b"\n") or len(line) == _MAX_REPLY

@@ -71,8 +71,11 @@ class BotDriver:
     def _choose(self, view: View[Any]) -> Answer:
         legal = view.legal_moves
         move = self._feed.caught_up(view).choose(view)
-        if isinstance(move, Move) and move in legal:
-            return Answer(legal.index(move))
+        if isinstance(move, Move):
+            try:
+                return Answer(legal.index(move))
+            except ValueError:
+                pass
         shown = repr(move) if isinstance(move, Move) else reprlib.repr(move)
         return Answer(fault=Fault(f"returned {clean(shown, 80)}, which is not a legal move"))
 

@@ -35,7 +35,7 @@ class EventFeed:
                 count += 1
                 bot.on_event(event)
         finally:
-            self._told = history.prefix(count)
+            self._told = history.copy() if count == len(history) else history.prefix(count)
         return bot
 
     def _follows_on(self, view: View[Any]) -> bool:

@@ -30,7 +30,9 @@ class Watchdog:
         self._stopped = threading.Event()
 
     def begin(self, seconds: float) -> None:
-        self._wait = _Wait(seconds)
+        """A wait that has not been ended goes on, if its limit is the same."""
+        if not self._wait or self._wait.seconds != seconds:
+            self._wait = _Wait(seconds)
         if not self._needed.is_set():
             self._needed.set()
 
