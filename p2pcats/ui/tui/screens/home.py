@@ -270,6 +270,8 @@ class HomeScreen(Screen[requests.TableRequest | None]):
             lines += [[(theme.ACCENT, heading)], *rows]
             lines += [""] if rows else [self._no_tables(), ""]
         lines.pop()
+        if len(lines) > canvas.height:
+            lines = [line for line in lines if line != ""]
         chosen = self._chosen()
         at = next(
             (
