@@ -147,7 +147,8 @@ class TrophyState(State):
         points = tuple(score(hand) if hand else None for hand in hands)
         self.sheet += (points,)
         why = "knocks" if self.knocks >= 2 else "turn limit"
-        if _declares(self._moves()[-1].move):
+        last: Any = self.history[-1]
+        if _declares(last.move):
             why = "purrfect"
         self.history.append(Scored(len(self.sheet), hands, points, why))
         if len(self.sheet) == self.rounds:
