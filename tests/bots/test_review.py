@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from p2pcats.bots.builtin.greedy import greedy_move
 from p2pcats.bots.builtin.review import review
 from p2pcats.bots.builtin.search import suggest
 from p2pcats.games import GAMES, IllegalMove
@@ -9,16 +10,15 @@ from p2pcats.games.happy import Cat, Play
 from p2pcats.games.trophy import Swap, score
 
 
-def decisions(game, seed):
-    """Seat 0's views, each with the move of a hint."""
-    match, made = GAMES[game].match(2, random.Random(seed)), []
+def views(game, seed):
+    """Seat 0's turns in a game of plausible moves."""
+    rng = random.Random(seed)
+    match = GAMES[game].match(2, rng)
     while not match.over:
         view = match.view(match.turn)
-        move = suggest(view, 0)
         if view.seat == 0:
-            made.append((view, move))
-        match.push(move)
-    return made
+            yield view
+        match.push(greedy_move(view) if game == "trophy" else rng.choice(view.legal_moves))
 
 
 def breaks_a_set(view):
@@ -30,20 +30,20 @@ def breaks_a_set(view):
 
 
 def lets_the_last_balls_go(view):
-    """The cat, with cards in hand and the last three or more balls on the table."""
-    last = len(view.table) >= 3 and not any(view.bag.values())
-    return Cat() if last and Play(min(view.hand, default=0)) in view.legal_moves else None
+    """The cat, when the last balls are on the table and a card is sure to win two of them."""
+    last = len(view.table) >= 4 and not any(view.bag.values())
+    return Cat() if last and any(Play(n) in view.legal_moves for n in range(21, 31)) else None
 
 
 def planted(game, blunder):
-    """Games with one move replaced by a blunder, and its place."""
-    for seed in range(60):
-        made = decisions(game, seed)
-        for index, (view, _) in enumerate(made):
-            if move := blunder(view):
-                near = [*made[:index][-3:], (view, move), *made[index + 1 :][:2]]
-                yield near, min(index, 3)
-                break
+    """Parts of games that are played by the hints but for one blunder, and its place."""
+    for seed in range(300):
+        turns = [*views(game, seed)]
+        if index := next((n for n, view in enumerate(turns) if blunder(view)), None):
+            before, after = turns[:index][-2:], turns[index + 1 :][:1]
+            made = [(view, suggest(view, 0)) for view in before + after]
+            made.insert(len(before), (turns[index], blunder(turns[index])))
+            yield made, len(before)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,8 @@ def test_it_finds_a_planted_blunder(game, blunder):
 
 
 def test_it_reports_progress_and_does_no_work_ahead_of_its_caller():
-    view, move = decisions("trophy", 0)[0]
+    view = next(views("trophy", 0))
+    move = greedy_move(view)
     steps = review([(view, move), (view, move), (view, Cat())])
     assert [next(steps).done for _ in range(3)] == [0, 1, 2]
     with pytest.raises(IllegalMove, match="cannot review 'cat'"):
@@ -71,7 +72,7 @@ def test_it_reports_progress_and_does_no_work_ahead_of_its_caller():
 
 
 def test_it_keeps_the_costliest_in_order_and_says_the_same_every_time():
-    made = [(view, view.legal_moves[-1]) for view, _ in decisions("trophy", 1)[:5]]
+    made = [(view, view.legal_moves[-1]) for view in views("trophy", 1)][:4]
     *_, every = review(made, most=5)
     *_, two = review(made, most=2)
     costs = [mistake.cost for mistake in every.mistakes]

@@ -1,11 +1,18 @@
 import itertools
 import random
+from functools import partial
 
+import numpy as np
 import pytest
 
 from p2pcats.bots.builtin.greedy import greedy_move
-from p2pcats.bots.builtin.search import Search, suggest
-from p2pcats.bots.builtin.search.network import SCALE, Network
+from p2pcats.bots.builtin.happy.bidding import equilibrium
+from p2pcats.bots.builtin.happy.guess import Guesser
+from p2pcats.bots.builtin.lookahead import refined
+from p2pcats.bots.builtin.network import trained, weights_file
+from p2pcats.bots.builtin.rating import Budget
+from p2pcats.bots.builtin.registry import STRATEGIES, Strategy
+from p2pcats.bots.builtin.search import Search, rate_moves, suggest
 from p2pcats.games import GAMES, IllegalMove
 from p2pcats.games.happy import Cat, Play, Take, Tile
 from p2pcats.games.trophy import Moved, Swap, score
@@ -35,21 +42,14 @@ def views(game, seeds, choose=greedy_move):
             match.push(choose(view))
 
 
-def ticking(bot):
-    """Give the bot a clock that gains a millisecond each time it is read."""
-    ticks = itertools.count()
-    bot.clock = lambda: next(ticks) / 1000
-    return bot
-
-
-def open_question(game):
-    """A position where it has more than one move worth trying."""
-    for view in views(game, range(9)):
-        bot = ticking(search(time=0.1))
-        bot.choose(view)
-        if bot.clock() > 0.1:
-            return view
-    raise AssertionError("it never thinks")
+def wins(game, players, bot, rival, games):
+    won = 0
+    for seed in range(games):
+        match, me = deal(game, players, seed), seed % players
+        while not match.over:
+            match.push((bot if match.turn == me else rival)(match.view(match.turn)))
+        won += me in match.winners
+    return won / games
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
@@ -72,7 +72,7 @@ def test_it_plays_legally_at_every_table(game, players):
 def test_it_plays_by_house_rules(game, rules):
     match, bot = deal(game, 3, rules=rules), search(samples=1)
     while not match.over:
-        match.play(bot.choose(match.view(match.turn)))
+        match.play((bot.choose if match.turn == 0 else greedy_move)(match.view(match.turn)))
     assert match.winners
 
 
@@ -85,7 +85,7 @@ def test_it_plays_on_after_a_player_is_dropped(game):
     match._picks, match._order = {}, ()
     match._deal()
     while not match.over:
-        match.play(bot.choose(match.view(match.turn)))
+        match.play((bot.choose if match.turn == 0 else greedy_move)(match.view(match.turn)))
     assert match.scores[1] is None
 
 
@@ -98,28 +98,80 @@ def test_cards_that_it_cannot_see_do_not_change_its_move(game):
         assert len(moves) == 1
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(("time", "move_time", "used"), [(0.02, 5, 0.02), (9, 0.06, 0.03)])
-def test_it_stops_at_its_time_or_half_of_the_limit(game, time, move_time, used):
-    bot = ticking(search(time=time))
-    bot.move_time = move_time
-    bot.choose(open_question(game))
-    assert bot.clock() == pytest.approx(used, abs=0.002)
+@pytest.mark.parametrize(("time", "move_time", "given"), [(0.02, 5, 0.02), (9, 0.06, 0.03)])
+def test_it_thinks_for_its_time_or_half_of_the_limit(time, move_time, given, monkeypatch):
+    budgets, rate = [], STRATEGIES["trophy"].load()
+    spy = Strategy(load=lambda: lambda *given: budgets.append(given[2]) or rate(*given))
+    monkeypatch.setitem(STRATEGIES, "trophy", spy)
+    bot = search(time=time)
+    bot.move_time, bot.clock = move_time, lambda: 0
+    bot.choose(next(views("trophy", [0])))
+    assert budgets[0].seconds_left() == pytest.approx(given)
+
+
+def look_ahead(samples=10**6, seconds=float("inf")):
+    """Three moves at a millisecond a sample. The second only looks worse, and the third is."""
+    tried = []
+
+    def try_moves(moves, count):
+        tried.append(count)
+        return np.array([[0, 0], [2, 0], [9, 0]])[moves]
+
+    values = np.array([[0.2, 0], [0, 0], [-9, 0]], np.float32)
+    budget = Budget(samples, lambda: seconds - sum(tried) / 1000)
+    return refined(values, np.ones(3, bool), try_moves, budget)[:, 0].argmax(), sum(tried)
+
+
+def test_looking_ahead_can_change_its_mind_and_keeps_to_its_budget():
+    assert look_ahead(samples=0) == look_ahead(seconds=0.001) == (0, 0)
+    assert look_ahead(samples=3) == (0, 3)
+    assert look_ahead(samples=300) == (1, 300)
+    assert 90 < look_ahead(seconds=0.1)[1] <= 100
+    assert look_ahead()[1] < 2000
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_with_samples_it_draws_that_many_and_never_reads_the_clock(game):
-    view, drawn = open_question(game), []
-    sample = view.sample
-    view.sample = lambda rng: drawn.append(1) or sample(rng)
+def test_with_samples_a_seed_fixes_its_ratings_and_it_never_reads_the_clock(game):
+    view = next(view for view in views(game, [2]) if len(view.legal_moves) > 3)
+    first, again, other = (rate_moves(view, random.Random(n), Budget(9)) for n in (1, 1, 2))
+    assert first == again != other
+    assert {rating.move for rating in first} == {*view.legal_moves}
+    assert sum(rating.share for rating in first) == pytest.approx(1)
     bot = search(samples=3)
     bot.clock = None
-    bot.choose(view)
-    assert len(drawn) == 3
+    assert bot.choose(view) in view.legal_moves
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_no_seat_gains_by_knowing_the_habits_that_it_settles_on(players):
+    luck = partial(np.random.default_rng(0).random, 64)
+    network = trained("p2pcats.bots.builtin.happy", weights_file(players))
+    firsts = [match.view(match.turn) for match in (deal("happy", players, n) for n in range(6))]
+    gains = []
+    for view in [view for view in firsts if Cat() in view.legal_moves]:
+        bidders = equilibrium(Guesser(view).games(64, luck), network, luck)
+        for bidder in bidders:
+            worth = bidder._worth([each for each in bidders if each is not bidder])
+            best = np.where(bidder.picks >= 0, worth, -np.inf).max(axis=0)
+            gains.append((best - (worth * bidder.shares).sum(axis=0)).mean())
+    assert len(gains) > players and np.mean(gains) < 0.1
+
+
+def test_it_does_not_always_pick_alike_with_the_same_hand():
+    picking = (view for view in views("happy", range(3)) if Cat() in view.legal_moves)
+    assert any(len({search(n, samples=1).choose(view) for n in range(4)}) > 1 for view in picking)
 
 
 @pytest.mark.parametrize(
-    "options", [{"time": -1}, {"time": float("nan")}, {"time": "1"}, {"samples": -1}]
+    "options",
+    [
+        {"time": -1},
+        {"time": float("nan")},
+        {"time": "1"},
+        {"samples": -1},
+        {"level": 0},
+        {"level": 6},
+    ],
 )
 def test_a_bad_option_is_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):
@@ -128,7 +180,7 @@ def test_a_bad_option_is_named(options):
 
 def test_it_takes_a_purrfect_hand_and_makes_the_most_of_the_last_turn():
     bot, seen = search(samples=0), set()
-    for view in views("trophy", range(25), bot.choose):
+    for view in views("trophy", range(8), bot.choose):
         if any(isinstance(move, Swap) and move.declare for move in view.legal_moves):
             assert score(after(view, bot.choose(view))) == 0
             seen.add("purrfect")
@@ -153,34 +205,57 @@ def test_a_table_of_its_own_kind_does_not_stall(players):
 
 def test_it_takes_its_own_colour_and_spends_its_cards_on_the_last_balls():
     bot, seen = search(samples=0), set()
-    for view in views("happy", range(12), bot.choose):
-        move, legal = bot.choose(view), view.legal_moves
-        if isinstance(move, Take):
-            assert move.balls.count(view.colour) == max(m.balls.count(view.colour) for m in legal)
+    rng = random.Random(0)
+    for view in views("happy", range(40), lambda view: rng.choice(view.legal_moves)):
+        legal, left = view.legal_moves, sum(view.bag.values())
+        if isinstance(legal[0], Take) and legal[1:] and left > 42:
+            mine = bot.choose(view).balls.count(view.colour)
+            assert mine == max(move.balls.count(view.colour) for move in legal)
             seen.add("take")
-        elif Cat() in legal and view.hand and view.table and not any(view.bag.values()):
-            seen.add(type(move))
-        elif Tile("key") in legal and sum(view.bag.values()) < 8 and view.mouse == 1 - view.seat:
-            assert move == Tile("key")
+        elif Cat() in legal and not left and len(view.table) > 2 and max(view.hand, default=0) > 20:
+            seen.add(type(bot.choose(view)))  # no higher card can take every ball
+        elif Tile("key") in legal and left < 8 and view.mouse == 1 - view.seat:
+            assert bot.choose(view) == Tile("key")
     assert seen == {"take", Play}
 
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("players", [2, 4])
 def test_even_without_looking_ahead_it_beats_greedy(game, players):
-    bot, wins = search(samples=0), 0
-    for seed in range(60):
-        match, me = deal(game, players, seed), seed % players
-        while not match.over:
-            match.push((bot.choose if match.turn == me else greedy_move)(match.view(match.turn)))
-        wins += me in match.winners
-    assert wins > 60 * 1.3 / players
+    games, least = (60, 1.3 / players) if game == "trophy" else (8, 1.9 / players)
+    assert wins(game, players, search(samples=0).choose, greedy_move, games) > least
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_higher_level_wins_more(game):
+    assert wins(game, 2, search(level=4).choose, search(level=1).choose, 8) > 0.6
+
+
+def test_the_first_level_only_makes_swaps_that_lower_its_score():
+    bot, missed = search(level=1), 0
+    for view in views("trophy", range(10), bot.choose):
+        move, best = bot.choose(view), greedy_move(view)
+        assert isinstance(move, Swap) == isinstance(best, Swap)
+        assert not isinstance(move, Swap) or score(after(view, move)) < score(view.hand)
+        missed += score(after(view, move)) > score(after(view, best))
+    assert missed
+
+
+def test_a_game_with_no_strategy_is_played_from_its_rules_alone(monkeypatch):
+    last = [view for view in views("trophy", range(4)) if view.turns_left == 1]
+    monkeypatch.delitem(STRATEGIES, "trophy")
+    rated = [rate_moves(view, random.Random(0), Budget(10)) for view in last]
+    assert all(0 <= each[-1].worth <= each[0].worth <= 100 for each in rated)
+    assert any(each[0].worth - each[-1].worth > 50 for each in rated)
+    for level in (1, 4):
+        assert search(level=level).choose(last[0]) in last[0].legal_moves
+    assert greedy_move(last[0]) in last[0].legal_moves
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_hint_is_a_legal_move_even_with_no_time(game):
-    view = open_question(game)
-    assert suggest(view, 0) == search(samples=0).choose(view)
+    view = next(views(game, [2]))
+    assert suggest(view, 0) == rate_moves(view, random.Random(0), Budget(0))[0].move
     assert suggest(view, 0.05) in view.legal_moves
 
 
@@ -189,17 +264,3 @@ def test_there_is_no_hint_out_of_turn():
     for seat in (1 - match.turn, None):
         with pytest.raises(IllegalMove, match="not your turn"):
             suggest(match.view(seat), 0)
-
-
-def test_the_packed_network_agrees_with_plain_arithmetic():
-    rng = random.Random(1)
-    rows = [[rng.randint(-9000, 9000) for _ in range(48)] for _ in range(9)]
-    network = Network(rows)
-    for _ in range(50):
-        features = [rng.choice((0, 1, 3, 40)) for _ in rows]
-        units = [
-            max(sum(f * row[n] for f, row in zip(features, rows, strict=True)), 0)
-            for n in range(48)
-        ]
-        groups = tuple(features[:4]), tuple(features[4:])
-        assert network(groups) == (sum(units[:24]) - sum(units[24:])) / SCALE

@@ -32,18 +32,36 @@ class Strategy:
     least_mistake: float = 15
 
 
-def _networks() -> RateMoves:
-    from p2pcats.bots.builtin.search.lookahead import rate_moves
+def _trophy_search() -> RateMoves:
+    from p2pcats.bots.builtin.trophy.search import rate_moves
+
+    return rate_moves
+
+
+def _happy_search() -> RateMoves:
+    from p2pcats.bots.builtin.happy.search import rate_moves
 
     return rate_moves
 
 
 STRATEGIES = {
     "trophy": Strategy(
-        trophy.greedy, trophy.beginner, _networks, quick_samples=0, unit="point", least_mistake=1
+        trophy.greedy,
+        trophy.beginner,
+        _trophy_search,
+        care=(0, 0.36, 0.62, 0.82),
+        quick_samples=0,
+        unit="point",
+        least_mistake=1,
     ),
     "happy": Strategy(
-        happy.greedy, happy.beginner, _networks, quick_samples=0, unit="point", least_mistake=0.75
+        happy.greedy,
+        happy.beginner,
+        _happy_search,
+        care=(0, 0.3, 0.58, 0.82),
+        quick_samples=0,
+        unit="point",
+        least_mistake=0.75,
     ),
 }
 

@@ -12,7 +12,7 @@ from p2pcats.games import IllegalMove, Move, View
 from p2pcats.text import counted
 
 #: For each move. A count and not a time, so that a game gets the same review every time.
-_SAMPLES = 8
+_SAMPLES = 32
 
 
 @dataclass(frozen=True)

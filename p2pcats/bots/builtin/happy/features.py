@@ -1,0 +1,207 @@
+"""What the network is told about a choice in Happy Cats. It reads only what the seat can see."""
+
+from functools import cache
+
+import numpy as np
+
+from p2pcats.bots.builtin.happy.model import (
+    BASKET,
+    CAT,
+    DISCARD,
+    FIRST_TILE,
+    PICK,
+    START,
+    TILE,
+    Games,
+    balls_shown,
+    bit,
+    bits,
+    count,
+    highest,
+)
+from p2pcats.bots.builtin.network import Array, Features, Network, stacked, win_chances
+from p2pcats.games.happy.box import HAND, NUMBERS, TILES
+from p2pcats.games.happy.rules import HappyRules
+
+NO_MOVE = -1
+#: How freely it mixes its picks in training, and when it has no time to look ahead. In utility.
+PICK_TEMPERATURE = 0.12
+#: No roll lays out more balls, so the network treats a card that shows more as showing this many.
+MOST_BALLS = 5
+_SIZES = np.arange(1, 5)[:, None]
+
+
+class HappyTurn:
+    """Values one seat's answers to a question. Arrays of moves have a row for each of a game."""
+
+    def __init__(self, games: Games, question: int, seat: int) -> None:
+        self.games = games
+        self.question = question
+        self.seat = seat
+        self._rivals = rivals = [(seat + step) % games.players for step in range(1, games.players)]
+        self._hand = games.hands[seat] | games.drawn
+        self._shown = balls_shown(games.rules).clip(max=MOST_BALLS)
+        self._by_size = _cards_by_size(games.rules)
+        self._table = games.table.sum(axis=0)
+        self._held = count(games.hands[rivals])
+        unseen = games.pile | games.hands[rivals].sum(axis=0)
+        # An unseen card that missed the last shuffle must be in a rival's hand.
+        self._certain, self._maybe = unseen & ~games.shuffled, unseen & games.shuffled
+        unknown = (self._held.sum(axis=0) - count(self._certain)).astype(np.float32)
+        self._share = unknown / np.maximum(count(self._maybe), 1)
+
+        self._colours = games.colour_chances(seat)
+        self._points = games.points(self._colours).astype(np.float32)
+        #: My points less the average rival's, as well as I can tell.
+        self.lead: Array = self._points[seat] - self._points[rivals].mean(axis=0)
+        self._shared = self._shared_features()
+
+    def choices(self, network: Network) -> tuple[Array, Array]:
+        """Every move and its value. Columns are filled out with `NO_MOVE`, of no value at all."""
+        moves = self.every_move()
+        rows, games = (moves != NO_MOVE).nonzero()
+        values = np.full((*moves.shape, 2), -np.inf, np.float32)
+        values[rows, games] = network(self.features(moves[rows, games], games))
+        return moves, values
+
+    def every_move(self) -> Array:
+        if self.question == TILE:
+            return np.where(self.games.tiles, FIRST_TILE + np.arange(len(TILES))[:, None], NO_MOVE)
+        moves = [] if self.question == DISCARD else [np.full(len(self.games), CAT)]
+        cards = {PICK: self._hand, DISCARD: self.games.drawn}.get(self.question, np.zeros(0))
+        while cards.any():
+            card = highest(cards)
+            moves.append(np.where(cards, card, NO_MOVE))
+            cards = cards ^ bit(card)
+        return np.array(moves)
+
+    def _expected(self, cards: Array, games: Array | slice = slice(None)) -> Array:
+        """How many of these cards the rivals are likely to hold."""
+        expected: Array = count(cards & self._maybe[games]) * self._share[games]
+        expected += count(cards & self._certain[games])
+        return expected
+
+    def _shared_features(self) -> Array:
+        games, seat, rivals, held = self.games, self.seat, self._rivals, self._held
+        table, mine = self._table, self._colours[seat]
+        left = games.bag.sum(axis=0) + table
+        coveted = self._colours[rivals].mean(axis=0)
+        spent, saved = games.spent[rivals], games.saved[rivals]
+        maybe = np.maximum(count(self._maybe), 1)
+        picking = self.question in (PICK, DISCARD)
+        basket = picking & (games.die == BASKET)
+        due = self._shown[games.played].sum(axis=0)
+        due = np.minimum(due, np.where(basket, self._shown[games.played.max(axis=0)], table))
+        ahead = self._points[seat] - self._points[rivals].max(axis=0)
+        rows = [
+            1,
+            len(rivals),
+            *[self.question == question for question in (PICK, DISCARD, TILE, START)],
+            np.minimum(left, [[48], [24], [12], [6], [3]]),
+            (left - due).clip(max=8),
+            left == table,
+            left == due,
+            (games.bag * mine).sum(axis=0),
+            (games.bag * coveted).sum(axis=0),
+            games.mouse == seat,
+            games.mouse < 0,
+            games.roller == seat,
+            (seat - games.roller) % games.players,
+            self.lead.clip(-25, 25),
+            ahead.clip(-25, 25),
+            ahead.clip(-4, 4),
+            10 * win_chances(self._points, np.sqrt(1 + left, dtype=np.float32))[seat],
+            # The rivals.
+            held.min(axis=0),
+            held.max(axis=0),
+            (held > np.arange(4)[:, None, None]).sum(axis=1),
+            self._expected(self._by_size),
+            count(self._certain & self._by_size).clip(max=2),
+            highest(self._certain & self._by_size[2:]),
+            4 * (saved.sum(axis=0) + 1) / (spent.sum(axis=0) + saved.sum(axis=0) + 2),
+            ((spent >= HAND - 1) & (saved == 0)).sum(axis=0),
+            spent.mean(axis=0).clip(max=HAND + 2),
+            (games.last_pick[rivals] == CAT).sum(axis=0),
+            games.last_pick[rivals].mean(axis=0),
+            self._shown[games.last_pick[rivals]].mean(axis=0),
+            games.last_discard[rivals].mean(axis=0),
+            self._shown[games.last_discard[rivals]].mean(axis=0),
+            (coveted * mine).sum(axis=0),
+            coveted.max(axis=0),
+            # The cards to come.
+            count(games.pile),
+            count(games.pile).clip(max=5),
+            4 * count(self._maybe & self._by_size) / maybe,
+            count(games.discards & self._by_size),
+            # This round.
+            basket,
+            table,
+            table > np.arange(1, MOST_BALLS)[:, None],
+            (games.table * mine).sum(axis=0),
+            (games.table * mine).sum(axis=0) > 0,
+            (games.table * coveted).sum(axis=0),
+            due,
+            games.cats.sum(axis=0),
+            games.tiles,
+        ]
+        return stacked(rows, table.shape)
+
+    def features(self, moves: Array, games: Array) -> Features:
+        """Each move, in the game with that index, by what it may win and the hand it leaves."""
+        return self._features(moves, self._hand[games] & ~bit(moves), games)
+
+    def hand_values(self, network: Network, hands: Array) -> Array:
+        """At the `START` of a round, the value of holding other hands."""
+        games = np.tile(np.arange(len(self.games)), len(hands))
+        return network(self._features(0 * games, hands.ravel(), games)).reshape(*hands.shape, 2)
+
+    def _features(self, moves: Array, hand: Array, games: Array) -> Features:
+        by_size = hand & self._by_size
+        counts, best = count(by_size), highest(by_size)
+        size = count(hand)
+        picking = self.question == PICK
+        card = moves * picking
+        balls, table = self._shown[card], self._table[games]
+        higher = self._expected(self._by_size & (-2 << card) * (card > 0), games)
+        lower = self._expected(self._by_size & (1 << card) - 1, games)
+        first = np.where(table, np.minimum(balls, table), balls)
+        second = np.minimum(balls, np.maximum(table - _SIZES, 0))
+        held = np.maximum(self._held.sum(axis=0), 1)[games]
+        beaten = higher.sum(axis=0) / held
+        rows = [
+            picking & (moves == CAT),
+            card > 0,
+            moves == FIRST_TILE + np.arange(len(TILES))[:, None],
+            # The hand.
+            size,
+            size > np.arange(3)[:, None],
+            counts,
+            counts > 0,
+            counts[2:] > 1,
+            best,
+            self._expected(self._by_size & (-2 << best) * (best > 0), games),
+            highest(by_size[2:] ^ bit(best[2:])),
+            highest(hand),
+            # The pick.
+            table * (picking & (moves == CAT)),
+            card,
+            balls == _SIZES,
+            first,
+            balls - first,
+            np.maximum(table - balls, 0) * (card > 0),
+            higher,
+            lower,
+            4 * beaten,
+            first * beaten,
+            first * np.exp(-higher.sum(axis=0)),
+            first * (1 - beaten) + (higher * second).sum(axis=0) / held,
+        ]
+        return Features(self._shared, stacked(rows, moves.shape), games)
+
+
+@cache
+def _cards_by_size(rules: HappyRules) -> Array:
+    """A column of the cards that show one, two, three, and four or more balls."""
+    return np.array(
+        [[bits(n for n in NUMBERS if min(rules.balls[n], 4) == s)] for s in _SIZES.flat]
+    )
