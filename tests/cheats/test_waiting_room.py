@@ -80,6 +80,22 @@ def test_a_room_that_was_false_all_along_is_not_signed_by_its_victim(world, chan
     assert not ann.cy.laptop.client.reports
 
 
+def test_a_name_swapped_on_one_screen_only_is_not_blamed_there(world):
+    """Cy is shown Ann as Bo, with the true table words. Bo hears of no start, so cannot object."""
+
+    def lie(guest, packet):
+        if guest == "Cy":
+            return [with_players(packet, renamed("Bo", "Ann", "Cy"))]
+        return [] if isinstance(packet, Start) else [packet]
+
+    ann = DishonestOpener(world, lie)
+    assert ann.cy.shown.words == ann.bo.shown.words
+    assert ann.start(1.5).check() == 1
+    assert "The game did not start" in ann.cy.said
+    assert ("Seat 1 (key" in ann.cy.said, "Bo" in ann.cy.said) == (True, False)
+    assert not ann.cy.laptop.client.reports
+
+
 def test_the_words_of_a_room_that_lacks_my_key_are_not_shown(world):
     change = edited(1, key=STRANGER.key, link=STRANGER.link)
     ann = DishonestOpener(world, lambda guest, packet: [with_players(packet, change)])
