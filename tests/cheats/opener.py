@@ -117,7 +117,8 @@ class DishonestOpener:
         for report in guest.laptop.client.reports:
             if report.outcome.verdict == "cheated":
                 assert report.outcome.culprit_key == fingerprint(self.key.public)
-                honest = [m.name for each in self.guests for m in each.shown.members if m.here]
+                rooms = [each.shown for each in self.guests if each.shown]
+                honest = [m.name for room in rooms for m in room.members if m.here]
                 assert look_alike_key(report.outcome.accused) not in map(look_alike_key, honest)
 
 
