@@ -12,6 +12,8 @@ from playwright.sync_api import sync_playwright
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SMALL = {"width": 360, "height": 640}
 PATIENCE_MS = 120_000
+# The first is the same engine with no windows or toolbars to draw, and so is much cheaper.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 def missing(reason):
@@ -21,7 +23,7 @@ def missing(reason):
 @contextlib.contextmanager
 def chromium_on(host, folder):
     """Playwright talks to it through pipes, which reach into the host's namespace."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if not program:
         missing("there is no Chromium on the PATH")
     launcher = folder / "chromium"

@@ -5,11 +5,10 @@ import json
 import sys
 
 import pytest
-import zxingcpp
 
-from scripts.photograph import DARK, LIGHT, photograph
+from scripts.photograph import LIGHT
+from tests.phone.camera import scan
 from tests.phone.thumb import Thumb, play_to_the_end
-from tests.ui.player import Player
 from tests.whole.laptops import Laptop, one_result
 
 SHORT = '[trophy]\nrounds = 1\nturn_limit = 6\n[happy.balls]\n"1-40" = 48\n'
@@ -21,13 +20,9 @@ def cleanup():
         yield stack
 
 
-def scan(laptop, theme=DARK):
-    laptop.see("in its browser")
-    (code,) = zxingcpp.read_barcodes(photograph(laptop.screen, theme))
-    return code.text
-
-
 def test_two_phones_play_both_games_at_one_laptop(lan, browser, cleanup, tmp_path):
+    from tests.ui.player import Player  # only where there are pseudo-terminals
+
     (rules := tmp_path / "short.toml").write_text(SHORT)
     host = lan.hosts[0]
     (home := tmp_path / "home").mkdir()
@@ -70,7 +65,7 @@ def test_two_phones_play_both_games_at_one_laptop(lan, browser, cleanup, tmp_pat
     ann.see("This phone has no seat")
 
     # Bo's seat goes to a bot for a while, and then he is invited back.
-    laptop.gone("in its browser")
+    laptop.gone("and type the code")
     laptop.press("i")
     laptop.see("invite again")
     laptop.press("down", "b")

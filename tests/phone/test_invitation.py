@@ -5,14 +5,14 @@ import subprocess
 import sys
 
 import pytest
-import zxingcpp
 
 from p2pcats.ui.phone.invitations import Invitation
 from p2pcats.ui.phone.qr import cell_rows
 from p2pcats.ui.plain import phones as plain
 from p2pcats.ui.plain.console import Console
-from scripts.photograph import DARK, LIGHT, photograph
+from scripts.photograph import DARK, LIGHT
 from tests.lan import P2PCATS
+from tests.phone.camera import scan
 from tests.phone.guests import at_a_table, until
 
 
@@ -27,12 +27,7 @@ def test_one_key_shows_a_code_that_scans_from_a_small_terminal(lan, tmp_path, en
         assert ":22903" not in host.run("ss", "--tcp", "--listening", "--numeric")
         laptop.press("i")
         laptop.see("not encrypted")
-        links = {
-            code.text
-            for theme in (DARK, LIGHT)
-            for (code,) in [zxingcpp.read_barcodes(photograph(laptop.screen, theme))]
-        }
-        (link,) = links
+        (link,) = {scan(laptop, DARK), scan(laptop, LIGHT)}
         assert re.fullmatch(r"http://10\.77\.0\.1:22903/#[\w-]{22}", link)
         assert "10.77.0.1:22903" in host.run("ss", "--tcp", "--listening", "--numeric")
 

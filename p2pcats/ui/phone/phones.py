@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from p2pcats.ui.phone.server import PhoneServer
 
 TRUST = (
-    "A phone trusts the laptop, which holds its cards, and anyone who can spy on this Wi-Fi, "
-    "as the connection is not encrypted."
+    "Playing by phone means trusting the laptop, which holds your cards, and everyone on this "
+    "Wi-Fi, as the connection is not encrypted."
 )
 #: How long to wait for a first phone before saying why there may be none.
 ADVICE_AFTER = 30.0
@@ -88,9 +88,9 @@ class Phones:
                 return [f"--interface {self._client.options.interface} keeps phones out."]
             return ["This laptop is on no network. Join a Wi-Fi, or a phone's hotspot."]
         return [
-            "Is the phone on this Wi-Fi, with no VPN?",
-            f"A firewall here must let in TCP {self.port}.",
-            "Guest Wi-Fi often keeps devices apart: use a phone's hotspot instead.",
+            "Is it on this Wi-Fi, with no VPN?",
+            f"Does the firewall let in TCP {self.port}?",
+            "Guest Wi-Fi often keeps devices apart. Use a phone's hotspot instead.",
         ]
 
     async def invite(self, *, renew: bool = False) -> Invitation:

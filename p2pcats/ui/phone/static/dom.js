@@ -1,73 +1,94 @@
-// Builds elements, and updates the page in place so that focus, taps and animations survive.
+// Describes elements, and updates the page in place so that focus, taps and animations survive.
 // Text only ever becomes a text node: nothing here parses HTML.
 
-const SVG = "http://www.w3.org/2000/svg";
-const HANDLERS = ["onclick", "onsubmit"];
+const SVG_TAGS = ["svg", "use"];
 
-/** `h("p.quiet", {id: "x"}, "text")`. The attributes may be left out, and false is skipped. */
-export function h(selector, ...rest) {
-  const [tag, ...classes] = selector.split(".");
-  const element = document.createElement(tag);
-  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
-  const { states = {}, ...plain } = attributes;
-  classes.push(...Object.keys(states).filter((name) => states[name]));
-  if (classes.length) element.className = classes.join(" ");
-  for (const [name, value] of Object.entries(plain)) {
-    if (HANDLERS.includes(name)) element[name] = value;
-    else if (isShown(value)) element.setAttribute(name, value === true ? "" : value);
+/** An element to be drawn or, with the tag "#text", some text. */
+class Description {
+  /** Set once it is on the page. */
+  node = null;
+
+  constructor(tag, attributes, children, kind) {
+    this.tag = tag;
+    this.attributes = attributes;
+    this.children = children;
+    this.identity = `${tag} ${attributes["data-key"] ?? kind}`;
   }
-  element.append(...rest.flat(Infinity).filter(isShown));
-  return element;
 }
 
-function isShown(value) {
-  return value !== false && value !== null && value !== undefined;
+const isShown = (value) => value !== false && value !== null && value !== undefined;
+const text = (data) => new Description("#text", { data }, []);
+
+function described(children) {
+  return children
+    .flat(Infinity)
+    .filter(isShown)
+    .map((each) => (each instanceof Description ? each : text(each)));
+}
+
+/**
+ * `h("p.quiet", {id: "x", states: {new: true}}, "text")`. The attributes may be left out, `states`
+ * are classes that come and go, and whatever is false or null is skipped.
+ */
+export function h(selector, ...rest) {
+  const [tag, ...classes] = selector.split(".");
+  const { states = {}, ...attributes } = rest[0]?.constructor === Object ? rest.shift() : {};
+  const present = Object.keys(states).filter((name) => states[name]);
+  attributes.class = [...classes, ...present].join(" ") || null;
+  return new Description(tag, attributes, described(rest), classes[0]);
 }
 
 /** A picture from index.html. `kind` is "line" for an outline, or "solid". */
 export function icon(name, kind = "line") {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("class", `icon ${kind}`);
-  svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#${name}`);
-  return svg;
+  return h(`svg.icon.${kind}`, { "aria-hidden": "true" }, h("use", { href: `#${name}` }));
 }
 
 /** Words for a screen reader alone. */
-export function unseen(text) {
-  return h("span.unseen", text);
+export function unseen(words) {
+  return h("span.unseen", words);
 }
 
-/** Make the children of `parent` match `nodes`. Only one with the same `data-key` is reused. */
-export function update(parent, nodes) {
-  const spare = [...parent.childNodes];
-  const wanted = nodes.filter(isShown).map((node) => {
-    const place = spare.findIndex((old) => identity(old) === identity(node));
-    return place < 0 ? node : copyInto(spare.splice(place, 1)[0], node);
-  });
-  for (const old of spare) old.remove();
-  wanted.forEach((node, place) => {
-    const present = parent.childNodes[place] ?? null;
-    if (present !== node) parent.insertBefore(node, present);
-  });
+const drawn = new WeakMap();
+
+/** Make `parent` hold these. A node is kept if its tag and its `data-key` or first class match. */
+export function update(parent, children) {
+  const wanted = described(children);
+  updateChildren(parent, drawn.get(parent) ?? [], wanted);
+  drawn.set(parent, wanted);
 }
 
-function identity(node) {
-  return `${node.nodeName} ${node.dataset?.key ?? node.classList?.[0]}`;
+function updateChildren(parent, before, wanted) {
+  const spare = [...before];
+  for (const each of wanted) {
+    const place = spare.findIndex((old) => old.identity === each.identity);
+    updateNode(place < 0 ? null : spare.splice(place, 1)[0], each);
+  }
+  for (const old of spare) old.node.remove();
+  let next = parent.firstChild;
+  for (const { node } of wanted) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
 }
 
-function copyInto(old, node) {
-  if (node.nodeType === Node.TEXT_NODE) {
-    if (old.data !== node.data) old.data = node.data;
-    return old;
+function updateNode(old, wanted) {
+  const node = old?.node ?? create(wanted.tag);
+  const before = old?.attributes ?? {};
+  for (const name of Object.keys({ ...before, ...wanted.attributes })) {
+    if (before[name] !== wanted.attributes[name]) set(node, name, wanted.attributes[name]);
   }
-  for (const name of old.getAttributeNames()) {
-    if (!node.hasAttribute(name)) old.removeAttribute(name);
-  }
-  for (const { name, value } of node.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  }
-  for (const name of HANDLERS) old[name] = node[name];
-  update(old, [...node.childNodes]);
-  return old;
+  wanted.node = node;
+  updateChildren(node, old?.children ?? [], wanted.children);
+}
+
+function create(tag) {
+  if (tag === "#text") return document.createTextNode("");
+  if (SVG_TAGS.includes(tag)) return document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return document.createElement(tag);
+}
+
+function set(node, name, value) {
+  if (name === "data" || name.startsWith("on")) node[name] = value;
+  else if (isShown(value)) node.setAttribute(name, value === true ? "" : value);
+  else node.removeAttribute(name);
 }

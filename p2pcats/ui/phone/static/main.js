@@ -45,17 +45,19 @@ function screen(page) {
   return framed("Waiting room", room(page));
 }
 
+function toast(page) {
+  if (page.warning && page.state) return h("p.toast.trouble", { role: "alert" }, OUT_OF_REACH);
+  return Boolean(page.toast) && h("p.toast", { "data-key": page.toast }, page.toast);
+}
+
 function draw(page) {
-  const toast = page.warning && page.state ? OUT_OF_REACH : page.toast;
-  const note = () =>
-    toast &&
-    h(
-      "p.toast",
-      { "data-key": toast, role: page.warning && "alert", states: { trouble: page.warning } },
-      toast,
-    );
-  update(root, [...screen(page), (!page.panel && note()) || null]);
-  drawPanel(page, note() || null);
+  update(root, [screen(page), !page.panel && toast(page)]);
+  drawPanel(page);
+  announce(page);
+}
+
+/** Make it obvious that a turn has come, or that the game is over. */
+function announce(page) {
   document.title = page.myTurn ? "Your turn! · p2pcats" : "p2pcats";
   if (page.myTurn && !wasMyTurn) {
     speak(`Your turn. ${page.board.choosing.prompt}`);
@@ -67,11 +69,11 @@ function draw(page) {
   showedResult = showsResult;
 }
 
-function drawPanel(page, toast) {
+function drawPanel(page) {
   if (!page.panel) return dialog.close();
   const lastLine = () => dialog.querySelector(".messages li:last-child");
   const before = dialog.open && lastLine();
-  update(dialog.firstChild, [...panel(page, page.panel), toast]);
+  update(dialog.firstChild, [panel(page, page.panel), toast(page)]);
   if (!dialog.open) dialog.showModal();
   if (lastLine() !== before) lastLine()?.scrollIntoView();
 }
@@ -81,7 +83,7 @@ function speak(words) {
   if (!words) return;
   // An open dialog makes all that is outside it silent.
   const parent = dialog.open ? dialog.querySelector("[role=log]") : spoken;
-  parent.append(h("p", words));
+  parent.appendChild(document.createElement("p")).textContent = words;
   while (parent.childElementCount > SPOKEN_LINES) parent.firstChild.remove();
 }
 

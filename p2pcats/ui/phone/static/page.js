@@ -45,6 +45,7 @@ export class Page {
   #connection = null;
   #timers = {};
   #skippedAt = 0;
+  #drawDue = false;
   #view;
 
   /** `view` has `draw(page)` and `speak(words)`. */
@@ -52,8 +53,14 @@ export class Page {
     this.#view = view;
   }
 
+  /** Once, however many things have changed. */
   draw() {
-    this.#view.draw(this);
+    if (this.#drawDue) return;
+    this.#drawDue = true;
+    queueMicrotask(() => {
+      this.#drawDue = false;
+      this.#view.draw(this);
+    });
   }
 
   /** Begin with the seat that this browser has, if any, and else with the link's invitation. */

@@ -161,7 +161,7 @@ class InvitationScreen(Screen[None]):
 
     def _instructions(self, invitation: Invitation, address: str) -> list[Text]:
         owner = next((each.name for each in self._phones.people if each.id == self._invitee), None)
-        code = [("", "  code "), (theme.ACCENT, invitation.code)]
+        code = [("", "and type the code "), (theme.ACCENT, invitation.code)]
         if self._phones.invitations.codes_locked:
             code = [(theme.BAD, "Too many wrong codes. Press n.")]
         return [
@@ -171,8 +171,8 @@ class InvitationScreen(Screen[None]):
                     f"Only {owner} should scan this." if owner else "Scan this with a phone.",
                 )
             ],
-            "Or type this in its browser:",
-            [(theme.ACCENT, f"  {address}")],
+            "",
+            [("", "Or browse to "), (theme.ACCENT, address)],
             code,
             "",
         ]
