@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from p2pcats import app
 from p2pcats.games import GAMES, happy, trophy
 from p2pcats.ui.phone import TRUST
+from p2pcats.ui.phone.messages import CloseCode
 from p2pcats.ui.phone.state import moment_json, state
 from tests.lan import Lan
 from tests.phone.chromium import chromium_on, new_phone
@@ -92,6 +93,10 @@ def scenes():
     ended = playing("trophy", 5, lambda view: view.over)
     hide_tip, first = "[aria-label='Hide the tips']", ".hand .piece:enabled >> nth=2"
     yield "room", {"type": "update", "state": waiting, "moments": []}, []
+    dealing = playing("trophy", 3, offered(trophy.Swap))
+    dealing["moments"][0]["board"] |= {"hand": [], "pool": [], "choosing": None}
+    dealing["state"] |= {"turn": None, "message": "Shuffling and dealing…"}
+    yield "dealing", dealing, []
     yield "trophy-tip", swap, []
     yield "trophy-swap", swap, [hide_tip, ".hand .piece >> nth=7", ".felt .piece >> nth=1"]
     away = {"away": (1,), "alerts": ("Bo is away.",)}
@@ -160,6 +165,11 @@ def staged(context):
         for tap in taps:
             page.locator(tap).click()
         yield name, page
+    sockets[-1].send(json.dumps(next(scenes())[1]))
+    page.get_by_text("You have a seat").wait_for()
+    sockets[-1].close(code=CloseCode.TABLE_CLOSED, reason="The laptop has left.")
+    page.get_by_text("The table has closed").wait_for()
+    yield "closed", page
 
 
 def main(folder, size="360x640", scheme="light"):

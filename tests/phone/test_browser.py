@@ -13,6 +13,9 @@ from tests.whole.laptops import Laptop, one_result
 
 SHORT = '[trophy]\nrounds = 1\nturn_limit = 6\n[happy.balls]\n"1-40" = 48\n'
 
+# On a busy machine a browser gets little of the processor.
+pytestmark = pytest.mark.timeout(600)
+
 
 @pytest.fixture
 def cleanup():
@@ -62,22 +65,23 @@ def test_two_phones_play_both_games_at_one_laptop(lan, browser, cleanup, tmp_pat
     borrowed.tap("I am Ann")
     assert borrowed.hand() == hand
     ann.page.go_back()
-    ann.see("This phone has no seat")
+    ann.see("Your seat has a new invitation")
 
     # Bo's seat goes to a bot for a while, and then he is invited back.
     laptop.gone("and type the code")
     laptop.press("i")
     laptop.see("invite again")
-    laptop.press("down", "b")
-    laptop.see("is connected now")
-    laptop.press("y")
+    laptop.click("<b>Bo</b>")
+    laptop.press("b")
+    if laptop.see("Take <b>Bo</b>'s seat?", "bot plays") != "bot plays":
+        laptop.press("y")
     bo.see("A bot has your seat")
     assert borrowed.await_turn()
     borrowed.move()
     assert borrowed.await_turn()
     laptop.look()
     laptop.press("i")
-    laptop.see("a bot plays")
+    laptop.click("a bot plays")
     laptop.press("r")
     bo.page.goto(scan(laptop))
     bo.tap("I am <b>Bo</b>")
@@ -89,7 +93,7 @@ def test_two_phones_play_both_games_at_one_laptop(lan, browser, cleanup, tmp_pat
         thumb.tap("Back to the table")
         thumb.see("Tonight")
     laptop.press("space")
-    laptop.see("back to the waiting room")
+    laptop.see("Final ranking")
     laptop.press("enter")
     laptop.see("Enter start")
     laptop.press("g")

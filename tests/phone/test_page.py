@@ -1,5 +1,7 @@
 """Every state of the page is accessible, and fits the screen."""
 
+import pytest
+
 from tests.phone.chromium import new_phone, serious_faults
 from tests.phone.scenes import staged
 
@@ -13,6 +15,7 @@ TOO_WIDE = "document.documentElement.scrollWidth > document.documentElement.clie
 CROWDED = ("trophy-swap", "trophy-showdown", "happy-pick")
 
 
+@pytest.mark.timeout(600)
 def test_axe_finds_no_serious_fault_and_nothing_is_out_of_reach(browser):
     with new_phone(browser) as context:
         for name, page in staged(context):

@@ -1,5 +1,7 @@
 """A guest who uses the page by touch, and knows only what it shows."""
 
+from playwright.sync_api import TimeoutError as TimedOut
+
 from tests.phone.chromium import new_phone
 
 # What a guest would do next, once there is anything to do.
@@ -21,7 +23,10 @@ class Thumb:
         self.page.on("console", lambda line: "Policy" in line.text and self.errors.append(line))
 
     def see(self, words):
-        self.page.locator("#page, dialog[open]").get_by_text(words).first.wait_for()
+        try:
+            self.page.locator("#page, dialog[open]").get_by_text(words).first.wait_for()
+        except TimedOut:
+            raise AssertionError(f"Expected {words!r}:\n{self.page.inner_text('#page')}") from None
 
     def tap(self, name):
         self.page.get_by_role("button", name=name).tap()

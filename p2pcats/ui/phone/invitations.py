@@ -16,7 +16,7 @@ MAX_USES = 40
 
 
 class NotInvited(Problem):
-    """A link or a code that opens nothing."""
+    """A link, a code or a token that opens nothing."""
 
 
 @dataclass(frozen=True)

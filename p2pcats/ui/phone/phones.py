@@ -16,7 +16,7 @@ from p2pcats import app
 from p2pcats.app import Client, Person, Session, requests
 from p2pcats.errors import Problem
 from p2pcats.text import MAX_NAME, clean
-from p2pcats.ui.phone.invitations import Invitation, Invitations
+from p2pcats.ui.phone.invitations import Invitation, Invitations, NotInvited
 from p2pcats.ui.phone.listener import PORTS
 from p2pcats.ui.phone.messages import CloseCode
 from p2pcats.ui.phone.tokens import StoredToken
@@ -45,6 +45,8 @@ class Phones:
         self._session = session
         self._server: PhoneServer | None = None
         self._seats: dict[bytes, PhoneSeat] = {}
+        #: For a phone that was out of touch at the time: each token that was revoked, and why.
+        self._revoked: dict[StoredToken, str] = {}
         self._switching = asyncio.Lock()
         self._changed = asyncio.Event()
 
@@ -114,6 +116,7 @@ class Phones:
         self._revoke(person, "A bot has your seat. To take it back, ask at the laptop.")
 
     def _revoke(self, person: Person, reason: str) -> None:
+        self._revoked[StoredToken.read(person.token or "")] = reason
         self._session.send(requests.SetToken(person.id, str(StoredToken(self.port or 0))))
         self.invitations.withdraw(person.id)
         if seat := self._seats.get(person.id):
@@ -159,10 +162,13 @@ class Phones:
         self._match_seats()
         return token
 
-    def seat_with(self, token: str) -> "PhoneSeat | None":
+    def seat_with(self, token: str) -> "PhoneSeat":
         self._match_seats()
-        owners = (each for each in self.people if StoredToken.read(each.token or "").matches(token))
-        return next((self._seats[owner.id] for owner in owners), None)
+        for person in self.people:
+            if StoredToken.read(person.token or "").matches(token):
+                return self._seats[person.id]
+        reasons = (reason for old, reason in self._revoked.items() if old.matches(token))
+        raise NotInvited(next(reasons, "This phone has no seat. Ask for an invitation."))
 
     def _invited(self, invitation: Invitation) -> Person | None:
         return next((person for person in self.people if person.id == invitation.person), None)

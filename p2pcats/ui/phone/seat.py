@@ -62,7 +62,7 @@ class PhoneSeat:
     @contextlib.asynccontextmanager
     async def connect(self) -> AsyncIterator[Connection]:
         """The newest connection has the seat: an older one may be dead without knowing it."""
-        self.disconnect(CloseCode.OPEN_ELSEWHERE, "Your seat is open in another tab.")
+        self.disconnect(CloseCode.OPEN_ELSEWHERE, "Only one tab at a time can have your seat.")
         self._connection = connection = Connection()
         self._away_timer.cancel()
         self._set_away(False)

@@ -22,6 +22,7 @@ from p2pcats.app import TokenBucket
 from p2pcats.errors import Problem
 from p2pcats.ui.phone import guards, messages
 from p2pcats.ui.phone.boards.choices import Json
+from p2pcats.ui.phone.invitations import NotInvited
 from p2pcats.ui.phone.listener import Listener
 from p2pcats.ui.phone.messages import CloseCode
 from p2pcats.ui.phone.seat import Connection, PhoneSeat
@@ -114,11 +115,10 @@ class PhoneServer:
             seat = self._phones.seat_with(
                 messages.decode(await _receive(socket), messages.Hello).token
             )
-            if seat is None:
-                code, reason = CloseCode.NO_SEAT, "This phone has no seat. Ask for an invitation."
-            else:
-                self.listener.keep(request.transport)
-                code, reason = await _serve(seat, socket)
+            self.listener.keep(request.transport)
+            code, reason = await _serve(seat, socket)
+        except NotInvited as refusal:
+            code, reason = CloseCode.NO_SEAT, str(refusal)
         except messages.BadMessage:
             code, reason = CloseCode.BAD_MESSAGE, "The first message must hold a seat's token."
         except (ConnectionError, TimeoutError):

@@ -2,7 +2,7 @@
 
 import { h, icon } from "./dom.js";
 import * as happy from "./happy.js";
-import { cat } from "./pieces.js";
+import { cardBack, cat, repeated } from "./pieces.js";
 import * as trophy from "./trophy.js";
 import * as words from "./words.js";
 
@@ -27,10 +27,19 @@ export function game(page) {
     { states: { tipped: lesson } },
     lesson && tip(page, lesson),
     h("ul.seats", { "aria-label": "Players" }, drawing.seats(page)),
-    h("section.felt", drawing.table(page), h("p.latest", page.story.at(-1))),
+    h(
+      "section.felt",
+      hand || !board.playing.includes(board.seat) ? drawing.table(page) : shuffling(),
+      h("p.latest", page.story.at(-1)),
+    ),
     hand && h("section.hand", hand),
     dock(page, drawing),
   );
+}
+
+function shuffling() {
+  const deck = repeated(3, () => cardBack("a card, being shuffled"));
+  return h("div.shuffling", { "aria-hidden": "true" }, deck);
 }
 
 function tip(page, lesson) {

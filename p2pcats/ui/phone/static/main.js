@@ -61,6 +61,7 @@ function announce(page) {
   document.title = page.myTurn ? "Your turn! · p2pcats" : "p2pcats";
   if (page.myTurn && !wasMyTurn) {
     speak(`Your turn. ${page.board.choosing.prompt}`);
+    root.querySelector(".hand")?.scrollIntoView({ block: "nearest" });
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
   }
   wasMyTurn = page.myTurn;
@@ -87,15 +88,9 @@ function speak(words) {
   while (parent.childElementCount > SPOKEN_LINES) parent.firstChild.remove();
 }
 
-function takeLink() {
-  const link = location.hash.slice(1);
-  history.replaceState(null, "", "/");
-  return link;
-}
-
 const page = new Page({ draw, speak });
 dialog.addEventListener("close", () => dialog.open || page.show(null));
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
 // Scanning a new invitation may reuse this tab, and then only the part after "#" changes.
 window.addEventListener("hashchange", () => location.reload());
-page.start(takeLink());
+page.start(location.hash.slice(1));

@@ -23,6 +23,8 @@ export class Page {
     (moment) => this.#showMoment(moment),
     () => this.draw(),
   );
+  /** The token of the invitation that was scanned. */
+  link = null;
   /** Set until this phone has a seat. */
   joining = null;
   /** The latest from the laptop. `board` may be behind it, as moments are paced. */
@@ -105,7 +107,7 @@ export class Page {
     this.state = state;
     this.connected = true;
     this.warning = false;
-    this.link = null;
+    if (this.link) this.#forgetLink();
     this.#cancel("warning");
     if (returned || state.game_id !== before.game_id) this.#forgetGame(before);
     if (this.pending?.turn !== state.turn) this.pending = null;
@@ -115,6 +117,12 @@ export class Page {
     if (state.result && !state.fairness.sound) this.pacer.clear();
     if (changes.result?.fair) this.guide(false);
     this.draw();
+  }
+
+  /** Not before there is a seat, so that a reload on the way to one keeps the invitation. */
+  #forgetLink() {
+    this.link = null;
+    history.replaceState(null, "", "/");
   }
 
   #forgetGame(before) {
