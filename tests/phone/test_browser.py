@@ -112,7 +112,8 @@ def seat_against_another_laptop(game, lan, browser, cleanup, tmp_path):
         for name, host in zip(("Cy", "Di"), lan.hosts, strict=False)
     )
     cy.rules.write_text(SHORT)
-    address = cy.open(game, 2)
+    cy.go_on()
+    address = cy.open(game, 2, bot="gated")  # which never knocks
     di.start("join", address, "--phones", 1, bot=None)
     ann = Thumb(browser, cleanup)
     ann.page.goto(di.says(r"(?m)^http://\S+$")[0])
