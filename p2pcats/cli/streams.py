@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -32,6 +32,8 @@ class _Output(io.FileIO):
 def guarded() -> Iterator[None]:
     """Set up the streams for a command. If its output was lost, it does not exit with 0."""
     _open_closed_streams()
+    if sys.platform == "win32" and _is_null_device(sys.stdin):
+        sys.stdin = io.StringIO()
     stdout, _ = _guard("stdout"), _guard("stderr")
     try:
         yield
@@ -51,6 +53,18 @@ def _open_closed_streams() -> None:
             setattr(sys, name, os.fdopen(null, mode, closefd=False))
 
 
+def _is_null_device(stream: object) -> bool:
+    """Windows calls NUL a terminal, so a script's empty input would be taken for a person's."""
+    legacy_console = os.environ.get("PYTHONLEGACYWINDOWSSTDIO")
+    return _is_file(stream) and stream.isatty() and not legacy_console
+
+
+def _is_file(stream: object) -> TypeGuard[io.TextIOWrapper]:
+    """A Windows console is not one."""
+    buffer = getattr(stream, "buffer", None)
+    return isinstance(getattr(buffer, "raw", buffer), io.FileIO)
+
+
 def _guard(name: str) -> _Output | None:
     stream = getattr(sys, name)
     if not isinstance(stream, io.TextIOWrapper):
@@ -58,9 +72,8 @@ def _guard(name: str) -> _Output | None:
     # Pipes are read as UTF-8, so they are written so. A terminal may lack a name's characters.
     keeps_encoding = stream.isatty() or os.environ.get("PYTHONIOENCODING")
     stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="replace")
-    # A Windows console is not a file, and a program that calls `main` may have its own streams.
-    is_file = isinstance(getattr(stream.buffer, "raw", stream.buffer), io.FileIO)
-    if not is_file or stream is not getattr(sys, f"__{name}__"):
+    # A program that calls `main` may have streams of its own.
+    if not _is_file(stream) or stream is not getattr(sys, f"__{name}__"):
         return None
     output = _Output(stream.fileno(), "w", closefd=False)
     by_line = stream.line_buffering or stream.write_through

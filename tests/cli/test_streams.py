@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from p2pcats.cli import expand_paths
+from p2pcats.cli import expand_paths, streams
 
 PLAY = ("play", "trophy", "--bots", "greedy", "--rules", "short.toml", "--interface", "127.0.0.1")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
@@ -44,6 +44,17 @@ def test_a_game_is_finished_and_recorded_though_its_output_is_lost(shell, tmp_pa
 def test_a_pipe_is_written_as_utf_8_whatever_the_locale(shell):
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
     assert "Zoë 猫".encode() in shell('echo "say Zoë 猫" | "$@"', *PLAY, **locale).stdout
+
+
+@posix
+def test_on_windows_the_null_device_is_not_a_person_typing(monkeypatch):
+    # Like NUL there, this is an ordinary file to Python, and says that it is a terminal.
+    master, slave = os.openpty()
+    with open(master), open(slave) as null, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", null)
+        patch.setattr(sys, "platform", "win32")
+        with streams.guarded():
+            assert not sys.stdin.isatty()
 
 
 def test_on_windows_paths_are_expanded_and_names_are_not(tmp_path, monkeypatch):
