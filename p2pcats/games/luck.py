@@ -26,7 +26,7 @@ def with_caveat(sections: list[LuckSection]) -> list[LuckSection]:
     return [*sections, LuckSection("What luck shows", (_CAVEAT,))] if sections else []
 
 
-class Chance(Struct, frozen=True):
+class Likelihood(Struct, frozen=True):
     """What to expect of a random number."""
 
     mean: float

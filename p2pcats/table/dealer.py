@@ -1,4 +1,4 @@
-"""The course of a game: who must say what next, and what makes it true.
+"""The dealer that knows no card: who must say what next, and what makes it true.
 
 This is the cryptographic dealer. It turns each need of the rules into steps, and tells the rules
 the outcome. It holds public facts only. What must stay true:
@@ -240,7 +240,7 @@ class CryptoDealer:
     # Moves.
 
     def _turn(self, need: Turn) -> Steps[Move]:
-        said = yield StepRequest(messages.Play, (need.seat,), self._check_move)
+        said = yield StepRequest(messages.PlayedMove, (need.seat,), self._check_move)
         return self._turn_over(said)[need.seat]
 
     def _together(self, need: Together) -> Steps[dict[int, Move]]:
@@ -261,7 +261,7 @@ class CryptoDealer:
         return self._turn_over(said)
 
     def _check_move(
-        self, seat: int, context: bytes, body: messages.Play | messages.Reveal
+        self, seat: int, context: bytes, body: messages.PlayedMove | messages.Reveal
     ) -> _Played:
         move = self.terms.game.moves_by_text.get(body.move)
         if move is None:

@@ -150,7 +150,7 @@ class _StepExplainer:
                 return f"commits to a move as {promise(self._picks, commitment)}."
             case messages.Reveal(move, opening):
                 return f"opens '{move}' [{self._picks[seat]}; legal]{_opened(opening)}."
-            case messages.Play(move, opening):
+            case messages.PlayedMove(move, opening):
                 return f"plays '{move}' [in turn; legal]{_opened(opening)}."
         return "signs the scores [they follow from the moves]."
 

@@ -57,7 +57,7 @@ class Opening(Fields, frozen=True):
     proof: bytes
 
 
-class Play(Body, frozen=True):
+class PlayedMove(Body, frozen=True):
     kind = "move"
     move: str
     opening: Opening | None

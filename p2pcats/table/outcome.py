@@ -37,7 +37,7 @@ def subject(asked: type[Body], need: Need | None) -> str:
             return "the secret choice of cards"
         case messages.Reveal, _:
             return "the turning over of the chosen cards"
-        case messages.Play, _:
+        case messages.PlayedMove, _:
             return "a turn"
     return "the signing of the result"
 

@@ -67,7 +67,7 @@ def _recent_heads(referee: Referee, steps: int) -> tuple[bytes, ...]:
 
 
 @dataclass
-class _Search:
+class _ForkSearch:
     """For the step at which a peer's log parts from ours."""
 
     #: Our heads differ, or may, after this many steps.
@@ -83,7 +83,7 @@ class Peer:
         self.status: Status | None = None
         self._told: Status | None = None
         self._passed: set[bytes] = set()  # marks that went either way since the last tick
-        self._search: _Search | None = None
+        self._search: _ForkSearch | None = None
         self._quiet_ticks = 0  # for which it has been far ahead, and sent no message
 
     def hear(self, status: Status) -> None:
@@ -146,7 +146,7 @@ class Peer:
             self._told = status
             yield Sync(status, tuple(batch), votes)
 
-    def _continued_search(self, referee: Referee, shared: int | None) -> _Search | None:
+    def _continued_search(self, referee: Referee, shared: int | None) -> _ForkSearch | None:
         if self._search:
             return None if shared is not None and shared >= self._search.differs else self._search
         if self.status is None or shared is not None:
@@ -156,7 +156,7 @@ class Peer:
         # One that is far ahead on our own log keeps sending. If it is on another, only it can
         # see that, and the first release then says nothing.
         parted = oldest <= len(referee.steps) or self._quiet_ticks > QUIET_TICKS
-        return _Search(oldest) if parted else None
+        return _ForkSearch(oldest) if parted else None
 
     def _proof(
         self, referee: Referee, shared: int | None, conflict: Conflict | None

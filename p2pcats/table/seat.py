@@ -51,7 +51,10 @@ class Seat:
         return self.number in referee.awaited() and self.number not in referee.drops
 
     def must_choose(self, referee: Referee) -> bool:
-        return self.is_due(referee) and referee.request.body in (messages.Play, messages.Commit)
+        return self.is_due(referee) and referee.request.body in (
+            messages.PlayedMove,
+            messages.Commit,
+        )
 
     def speak(self, referee: Referee) -> Message:
         """My message for a step that leaves me no choice."""
@@ -97,7 +100,7 @@ class Seat:
         if referee.request.body is messages.Commit:
             sealed = self._seal(referee.context(self.number), move)
             return self.sign(referee, messages.Commit(sealed))
-        return self.sign(referee, messages.Play(str(move), self._opening(referee, move)))
+        return self.sign(referee, messages.PlayedMove(str(move), self._opening(referee, move)))
 
     def drop(self, referee: Referee, leavers: tuple[int, ...]) -> Message:
         dealer = referee.dealer

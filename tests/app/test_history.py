@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.history import GameHistory, PastGame, win_counts
-from p2pcats.app.storage.history_cache import GameResult
+from p2pcats.app.storage.history_cache import CachedOutcome
 from p2pcats.app.storage.journal import JournalHeader
 from p2pcats.app.storage.records import keep_record
 from p2pcats.cli import main
@@ -181,7 +181,7 @@ def test_progress_rises_and_a_reading_that_is_stopped_keeps_what_it_found(home):
 def test_wins_are_counted_by_game_and_name_in_fair_games_only():
     def game(digest, players, winners, kind="trophy", verdict="fair"):
         fields = kind, tuple(players.split()), (), tuple(winners.split()), (), digest, verdict
-        return PastGame(Path(), 0, GameResult(*fields))
+        return PastGame(Path(), 0, CachedOutcome(*fields))
 
     counts = win_counts(
         [

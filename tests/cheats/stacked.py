@@ -3,7 +3,7 @@
 from p2pcats.games.trophy import DECK, Knock
 from p2pcats.games.trophy.cards import BY_FACE
 from p2pcats.table import messages
-from p2pcats.table.messages import Opening, Play
+from p2pcats.table.messages import Opening, PlayedMove
 from p2pcats.table.seat import Seat
 from tests.cheats.dishonest import CHEAT, paused, seat_of, shuffled, tell
 
@@ -37,7 +37,7 @@ def stacked(hand):
 
 def at_my_turn(hand=NEARLY):
     """The cheat is to move first. The others only knock."""
-    table = paused("trophy", Play, choose=lambda view: Knock(), **stacked(hand))
+    table = paused("trophy", PlayedMove, choose=lambda view: Knock(), **stacked(hand))
     table.absent = {CHEAT}
     return table
 
@@ -54,7 +54,7 @@ def opening(table, cards, holder=CHEAT):
 
 
 def move(table, text, shown=None):
-    tell(table, 0, seat_of(table, CHEAT).sign(table.referee, Play(text, shown)))
+    tell(table, 0, seat_of(table, CHEAT).sign(table.referee, PlayedMove(text, shown)))
     return table.run()
 
 

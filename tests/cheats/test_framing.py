@@ -75,7 +75,7 @@ def test_a_game_by_the_same_keys_on_terms_with_an_older_nonce_is_no_evidence():
 
 
 def test_what_an_honest_seat_said_on_the_other_side_of_a_fork_is_no_evidence():
-    table = paused("trophy", messages.Play, starter=CHEAT)
+    table = paused("trophy", messages.PlayedMove, starter=CHEAT)
     table.absent, table.cut = {CHEAT}, {(0, VICTIM), (VICTIM, 0)}
     cheat, referee = seat_of(table, CHEAT), table.nodes[CHEAT].referee
     for receiver, move in zip((0, VICTIM), cheat.view(referee).legal_moves, strict=False):

@@ -9,7 +9,7 @@ from p2pcats.games import IllegalMove
 from p2pcats.games.happy import Discard
 from p2pcats.games.trophy import DECK, Knock
 from p2pcats.table import messages
-from p2pcats.table.messages import Play
+from p2pcats.table.messages import PlayedMove
 from p2pcats.table.wire import pack
 from tests.cheats.dishonest import (
     CHEAT,
@@ -124,10 +124,10 @@ def test_an_honest_seat_will_not_sign_what_would_convict_it():
 
 @pytest.mark.parametrize("late", [False, True], ids=["this step", "a past step"])
 def test_a_move_out_of_turn_is_refused(late):
-    table = move(at_my_turn(), "knock") if late else paused("trophy", Play, starter=0)
+    table = move(at_my_turn(), "knock") if late else paused("trophy", PlayedMove, starter=0)
     table.absent = {CHEAT}
     referee, cheat = table.referee, seat_of(table, CHEAT)
-    knock = cheat.sign(referee, Play("knock", None))
+    knock = cheat.sign(referee, PlayedMove("knock", None))
     if late:
         assert CHEAT in referee.awaited()
         knock = resigned(cheat, knock, step=len(referee.steps) - 1, parent=referee.heads[-2])
@@ -154,11 +154,11 @@ def test_a_signed_message_of_the_wrong_kind_or_form_is_refused(changes, reason):
 def test_taking_too_many_balls_is_refused():
     def grab(seat, referee, body):
         balls = referee.dealer.state.table
-        return Play(f"take {' '.join(balls)}", None) if len(balls) > 1 else None
+        return PlayedMove(f"take {' '.join(balls)}", None) if len(balls) > 1 else None
 
     table = play(
         "happy",
-        forger(Play, grab),
+        forger(PlayedMove, grab),
         rules={"balls": {"1-40": 1}},
         choose=lambda view: view.legal_moves[0],
     )
@@ -170,9 +170,9 @@ def test_a_cat_cannot_discard_a_card_that_it_held_before():
         if not body.move.startswith("discard"):
             return None
         old = Discard(seat.face(referee.dealer, referee.dealer.state.hands[CHEAT][0]))
-        return Play(str(old), seat._opening(referee, old))
+        return PlayedMove(str(old), seat._opening(referee, old))
 
-    table = play("happy", forger(Play, keep_both), choose=lambda view: view.legal_moves[-1])
+    table = play("happy", forger(PlayedMove, keep_both), choose=lambda view: view.legal_moves[-1])
     assert_refused_on_arrival(table, "was not just drawn")
 
 

@@ -15,7 +15,9 @@ def two_choices(table, cheat=CHEAT):
     return [seat.choose(referee, move) for move in seat.view(referee).legal_moves[:2]]
 
 
-@pytest.mark.parametrize(("game", "kind"), [("trophy", messages.Play), ("happy", messages.Commit)])
+@pytest.mark.parametrize(
+    ("game", "kind"), [("trophy", messages.PlayedMove), ("happy", messages.Commit)]
+)
 def test_two_moves_are_caught_at_the_next_exchange(game, kind):
     table = paused(game, kind, starter=CHEAT)
     table.absent = {CHEAT}
@@ -28,7 +30,7 @@ def test_two_moves_are_caught_at_the_next_exchange(game, kind):
 
 
 def test_two_moves_are_caught_after_both_sides_have_played_on():
-    table = paused("trophy", messages.Play, starter=CHEAT)
+    table = paused("trophy", messages.PlayedMove, starter=CHEAT)
     table.absent, table.cut = {CHEAT}, {(0, 2), (2, 0)}
     for receiver, message in zip((0, 2), two_choices(table), strict=True):
         tell(table, receiver, message)
@@ -62,11 +64,11 @@ def test_two_commitments_to_the_next_roll_are_caught():
 
 
 def test_a_false_message_to_one_peer_convicts_at_all_of_them():
-    table = paused("trophy", messages.Play, starter=CHEAT)
+    table = paused("trophy", messages.PlayedMove, starter=CHEAT)
     table.absent = {CHEAT}
     cheat, referee = seat_of(table, CHEAT), table.nodes[CHEAT].referee
     tell(table, 0, two_choices(table)[0])
-    tell(table, 2, cheat.sign(referee, messages.Play("declare", None)))
+    tell(table, 2, cheat.sign(referee, messages.PlayedMove("declare", None)))
     assert_named(table.run(), "signed a 'move' message that was refused")
 
 

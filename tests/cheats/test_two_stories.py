@@ -152,7 +152,7 @@ def test_a_record_with_half_of_its_evidence_deleted_is_exposed_by_any_whole_copy
 def test_a_majority_that_afterwards_signs_an_early_drop_is_named():
     early = paused("trophy", messages.Chance)
     tell(early, ANN, *(seat_of(early, n).drop(early.referee, (CY,)) for n in (ANN, BO)))
-    played = paused("trophy", messages.Play).referee
+    played = paused("trophy", messages.PlayedMove).referee
     for records in ({"A": early.referee, "B": played}, {"A": played, "B": early.referee}):
         outcome = compare(records).outcome
         assert outcome.culprit == "Ann"

@@ -9,7 +9,7 @@ from statistics import fmean, pvariance
 import pytest
 
 from p2pcats.games import GAMES, trophy
-from p2pcats.games.luck import Chance
+from p2pcats.games.luck import Likelihood
 from p2pcats.games.trophy.luck import dealt_hands, hands_by_cost
 from tests.tables import NAMES
 
@@ -33,8 +33,8 @@ def test_the_count_of_hands_by_cost_covers_every_hand_and_agrees_with_dealing():
     ways, rng = hands_by_cost(), random.Random(0)
     assert ways.total() == comb(55, 9)
     costs = [trophy.score(rng.sample(trophy.DECK, 9)) for _ in range(20_000)]
-    assert Chance.of(ways).mean == pytest.approx(fmean(costs), abs=0.1)
-    assert Chance.of(ways).variance == pytest.approx(pvariance(costs), rel=0.05)
+    assert Likelihood.of(ways).mean == pytest.approx(fmean(costs), abs=0.1)
+    assert Likelihood.of(ways).variance == pytest.approx(pvariance(costs), rel=0.05)
     cheap = sum(count for cost, count in ways.items() if cost < 12) / ways.total()
     assert cheap == pytest.approx(fmean(cost < 12 for cost in costs), rel=0.2)
 

@@ -271,9 +271,9 @@ def more_samples():
         node.vote([2])
     yield "trophy-closed", table.run().referee
 
-    table = dishonest.paused("trophy", messages.Play, 2, starter=dishonest.CHEAT)
+    table = dishonest.paused("trophy", messages.PlayedMove, 2, starter=dishonest.CHEAT)
     cheat = dishonest.seat_of(table, dishonest.CHEAT)
-    dishonest.tell(table, 0, cheat.sign(table.referee, messages.Play("declare", None)))
+    dishonest.tell(table, 0, cheat.sign(table.referee, messages.PlayedMove("declare", None)))
     yield "cheated-move", table.referee
 
     table = dishonest.paused("happy", messages.Chance)

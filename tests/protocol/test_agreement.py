@@ -63,7 +63,7 @@ def test_both_verifiers_forget_a_move_that_no_stayer_had_seen_on_signing():
     with remembered_proofs():
         table = Table.together("trophy", 3, SEED, starter=2)
         referee, seats = table.referee, table.nodes[0].seats
-        table.run(until=lambda: referee.request.body is messages.Play)
+        table.run(until=lambda: referee.request.body is messages.PlayedMove)
         late = [seats[2].choose(referee, Knock()), *(seats[n].drop(referee, (2,)) for n in (0, 1))]
         as_it_came = sealed(write_record(referee)[:-32] + framed(m.signed.raw for m in late))
         assert all(referee.receive(message) for message in late)

@@ -13,7 +13,7 @@ ANN, BO, CY = range(3)
 
 def forgotten_move(lost):
     """Ann's move reached only Bo, who is away, and is no longer on her disk."""
-    table = paused("trophy", messages.Play, starter=ANN)
+    table = paused("trophy", messages.PlayedMove, starter=ANN)
     saved, ann = len(table.disks[ANN]), table.nodes[ANN]
     ann.choose(ANN, seat_of(table, ANN).view(ann.referee).legal_moves[1])
     table.absent = {CY}
@@ -67,14 +67,14 @@ def test_after_a_loss_no_vote_relay_or_second_restart_ends_the_wait():
 def test_a_whole_journal_can_vote_with_nobody_in_reach():
     terms, seats = make_seats("trophy", 3, laptops=(0, 0, 1))
     table = Table(terms, [seats[:CY], seats[CY:]])
-    table.run(until=lambda: table.referee.request.body is messages.Play).exchange()
+    table.run(until=lambda: table.referee.request.body is messages.PlayedMove).exchange()
     table.absent = {1}
     restarted(table, 0).vote([CY])
     assert recorded(table.run().referee).dropped == ("Cy",)
 
 
 def test_a_vote_does_not_excuse_hearing_from_those_who_stay():
-    table = paused("trophy", messages.Play)
+    table = paused("trophy", messages.PlayedMove)
     ann = restarted(table, ANN)
     ann.vote([CY])
     table.nodes[BO].vote([CY])
@@ -85,7 +85,7 @@ def test_a_vote_does_not_excuse_hearing_from_those_who_stay():
 
 
 def test_a_laptop_behind_a_firewall_counts_once_it_has_been_relayed_for_a_while():
-    table = paused("trophy", messages.Play)
+    table = paused("trophy", messages.PlayedMove)
     table.cut = {(ANN, CY), (CY, ANN)}
     ann = restarted(table, ANN)
     for _ in range(RELAY_TICKS):

@@ -49,7 +49,7 @@ class Coalition:
 def shares_in(message):
     if message.kind == "shares":
         return message.body(messages.Shares).shares
-    kind = {"move": messages.Play, "reveal": messages.Reveal}.get(message.kind)
+    kind = {"move": messages.PlayedMove, "reveal": messages.Reveal}.get(message.kind)
     opening = kind and message.body(kind).opening
     return opening.shares if opening else b""
 

@@ -14,8 +14,8 @@ import msgspec
 from p2pcats.app.storage.files import explained, read_up_to
 from p2pcats.app.storage.folder import DataFolder
 from p2pcats.app.storage.history_cache import (
+    CachedOutcome,
     Finding,
-    GameResult,
     HistoryCache,
     content_hash,
     file_stamp,
@@ -39,7 +39,7 @@ _SAVE_INTERVAL = 5
 class PastGame:
     record: Path
     began: float
-    result: GameResult
+    result: CachedOutcome
 
     @property
     def title(self) -> str:
@@ -115,7 +115,7 @@ class GameHistory:
         return [
             PastGame(file.path, file.began, file.finding)
             for file in self._files
-            if isinstance(file.finding, GameResult)
+            if isinstance(file.finding, CachedOutcome)
         ]
 
     @property
@@ -215,8 +215,8 @@ def remember_result(home: DataFolder, path: Path, record: bytes, outcome: "Outco
         cache.save()
 
 
-def _result_of(outcome: "Outcome") -> GameResult:
-    return msgspec.convert(outcome, GameResult, from_attributes=True)
+def _result_of(outcome: "Outcome") -> CachedOutcome:
+    return msgspec.convert(outcome, CachedOutcome, from_attributes=True)
 
 
 def _time_in(name: str) -> float | None:

@@ -21,7 +21,7 @@ from p2pcats.errors import Problem
 VERIFIER = 1
 
 
-class GameResult(msgspec.Struct, frozen=True, omit_defaults=True):
+class CachedOutcome(msgspec.Struct, frozen=True, omit_defaults=True):
     """The fields of a finished game's JSON, and what a headline may call a cheat."""
 
     game: str
@@ -39,7 +39,7 @@ class GameResult(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 #: What verifying a record gave: its result, or a sentence on how it is damaged.
-Finding: TypeAlias = GameResult | str
+Finding: TypeAlias = CachedOutcome | str
 
 
 class _CacheFile(Stored):

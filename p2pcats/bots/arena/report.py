@@ -11,7 +11,7 @@ from wcwidth import wcswidth
 from p2pcats.bots.arena.estimate import Estimate
 from p2pcats.bots.arena.plan import Plan
 from p2pcats.bots.arena.spreadsheet import STANDINGS_FILE, Cell, Rows
-from p2pcats.bots.arena.standings import Standing, Standings
+from p2pcats.bots.arena.standings import BotStanding, Standings
 from p2pcats.bots.bot import MOVE_TIME
 from p2pcats.games import GAMES
 from p2pcats.text import clean, counted
@@ -61,7 +61,7 @@ def sheets(standings: Standings) -> dict[str, Rows]:
     return {STANDINGS_FILE: [list(rows[0]), *(list(row.values()) for row in rows)]}
 
 
-def cells(each: Standing) -> dict[str, Cell]:
+def cells(each: BotStanding) -> dict[str, Cell]:
     """The columns that the standings of an arena and of a tournament share."""
     low, high = each.wins.interval or (None, None)
     return {
@@ -78,7 +78,7 @@ def cells(each: Standing) -> dict[str, Cell]:
     }
 
 
-def first_fault(each: Standing) -> str | None:
+def first_fault(each: BotStanding) -> str | None:
     if not each.first_fault:
         return None
     number, fault = each.first_fault

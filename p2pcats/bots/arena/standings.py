@@ -12,7 +12,7 @@ from p2pcats.bots.arena.saved import SavedFault, SavedGame
 
 
 @dataclass
-class Standing:
+class BotStanding:
     """One bot's results. Rates and means are for each seat that it filled."""
 
     entrant: Entrant
@@ -34,7 +34,7 @@ class Standings:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.games = 0
-        self.standings = list(map(Standing, plan.entrants, plan.names))
+        self.standings = list(map(BotStanding, plan.entrants, plan.names))
         # The first bot's figures less the second's, deal by deal.
         self.win_lead = Estimate((-1.0, 1.0))
         self.score_lead = Estimate()
@@ -81,7 +81,7 @@ class Standings:
         self._wins.clear()
         self._scores.clear()
 
-    def ranked(self) -> list[Standing]:
+    def ranked(self) -> list[BotStanding]:
         """A league's best first; otherwise in the order given."""
         if not self.plan.is_league:
             return self.standings
@@ -116,5 +116,5 @@ def figures(wins: Estimate, score: Estimate) -> dict[str, Any]:
     }
 
 
-def timings(standings: list[Standing]) -> list[dict[str, float | None]]:
+def timings(standings: list[BotStanding]) -> list[dict[str, float | None]]:
     return [{"mean": each.timing.mean, "slowest": each.timing.slowest} for each in standings]

@@ -16,7 +16,7 @@ _SHORTEST_TICK = 0.005
 
 
 @dataclass(eq=False, slots=True)
-class _Wait:
+class _WaitedCall:
     seconds: float
 
 
@@ -25,14 +25,14 @@ class Watchdog:
         self._pid = pid
         self._timer = timer
         self._tick = max(tick, _SHORTEST_TICK)
-        self._wait: _Wait | None = None
+        self._wait: _WaitedCall | None = None
         self._needed = threading.Event()
         self._stopped = threading.Event()
 
     def begin(self, seconds: float) -> None:
         """A wait that has not been ended goes on, if its limit is the same."""
         if not self._wait or self._wait.seconds != seconds:
-            self._wait = _Wait(seconds)
+            self._wait = _WaitedCall(seconds)
         if not self._needed.is_set():
             self._needed.set()
 
@@ -56,10 +56,10 @@ class Watchdog:
                     self._needed.set()
         return False
 
-    def _still_waiting(self, wait: _Wait | None) -> bool:
+    def _still_waiting(self, wait: _WaitedCall | None) -> bool:
         return not self._stopped.wait(self._tick) and self._wait is wait
 
-    def _overruns(self, wait: _Wait) -> bool:
+    def _overruns(self, wait: _WaitedCall) -> bool:
         interval = max(wait.seconds / READINGS, self._tick)
         timer, due = self._timer(self._pid, interval), monotonic() + interval
         while self._still_waiting(wait):

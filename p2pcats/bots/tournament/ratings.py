@@ -25,7 +25,7 @@ _CLEAN_SWEEP = 8
 
 
 @dataclass(frozen=True)
-class Rating:
+class EntryRating:
     value: float
     interval: tuple[float, float]
     #: The bots from which it does not differ at the 95% level.
@@ -67,7 +67,7 @@ class HeadToHead:
         """Of their meetings, the part in which a finished ahead of b."""
         return self.points[a][b] / meetings if (meetings := self.meetings(a, b)) else None
 
-    def ratings(self, anchors: Sequence[int]) -> list[Rating]:
+    def ratings(self, anchors: Sequence[int]) -> list[EntryRating]:
         """The mean rating of `anchors` is `AVERAGE`, and the intervals are relative to that."""
         bots = range(len(self.points))
         strengths = self._fit()
@@ -89,12 +89,12 @@ class HeadToHead:
                 effects[a] + effects[b]
             ) / 2
 
-        def rating(a: int) -> Rating:
+        def rating(a: int) -> EntryRating:
             value = AVERAGE + _ELO * (strengths[a] - centre)
             variance = max(covariance[a][a] - 2 * with_centre[a] + of_centre, 0)
             margin = _ELO * Z * sqrt(variance * effects[a])
             close = frozenset(b for b in bots if b != a and too_close(a, b))
-            return Rating(value, (value - margin, value + margin), close)
+            return EntryRating(value, (value - margin, value + margin), close)
 
         return [rating(a) for a in bots]
 

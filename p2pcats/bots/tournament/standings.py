@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from p2pcats.bots.arena.game_loop import GameResult
-from p2pcats.bots.arena.standings import Standing, Standings, figures, timings
+from p2pcats.bots.arena.standings import BotStanding, Standings, figures, timings
 from p2pcats.bots.tournament.entries import Rejected
 from p2pcats.bots.tournament.plan import TournamentPlan
-from p2pcats.bots.tournament.ratings import HeadToHead, Rating
+from p2pcats.bots.tournament.ratings import EntryRating, HeadToHead
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class Ranked:
     rank_range: tuple[int, int]
     #: Its place in the plan.
     bot: int
-    standing: Standing
-    rating: Rating
+    standing: BotStanding
+    rating: EntryRating
 
 
 class TournamentStandings(Standings):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from p2pcats.games.happy.box import DIE, NUMBERS
 from p2pcats.games.happy.moves import Dealt, Discarded, Play, Reshuffled, Revealed, Rolled
 from p2pcats.games.happy.view import HappyView
-from p2pcats.games.luck import Chance, LuckSection, with_caveat
+from p2pcats.games.luck import Likelihood, LuckSection, with_caveat
 from p2pcats.text import counted
 
 _SHOWN_ONLY = (
@@ -26,8 +26,8 @@ def luck(view: HappyView, names: Sequence[str]) -> list[LuckSection]:
 def _die(view: HappyView) -> Iterator[str]:
     faces = Counter(event.face for event in view.events if isinstance(event, Rolled))
     if rolls := faces.total():
-        once = Chance.of({1: 1, 0: len(DIE) - 1})
-        each = Chance(rolls * once.mean, rolls * once.variance, 0, rolls)
+        once = Likelihood.of({1: 1, 0: len(DIE) - 1})
+        each = Likelihood(rolls * once.mean, rolls * once.variance, 0, rolls)
         yield f"In {counted(rolls, 'roll')}, for each face, {each.in_words()}."
         yield from (f"{face} came up {counted(faces[face], 'time')}." for face in DIE)
 
@@ -37,8 +37,10 @@ def _cards(view: HappyView, names: Sequence[str]) -> Iterator[str]:
     balls = view.rules.balls
     for seat, name in enumerate(names):
         if cards := [(number, pile) for holder, number, pile in shown if holder == seat]:
-            height = Chance.average(Chance.of(Counter(pile)) for _, pile in cards)
-            worth = Chance.average(Chance.of(Counter(balls[n] for n in pile)) for _, pile in cards)
+            height = Likelihood.average(Likelihood.of(Counter(pile)) for _, pile in cards)
+            worth = Likelihood.average(
+                Likelihood.of(Counter(balls[n] for n in pile)) for _, pile in cards
+            )
             line = (
                 f"{name}: {counted(len(cards), 'card')}. "
                 f"Average number {sum(n for n, _ in cards) / len(cards):.1f}: {height.in_words()}."

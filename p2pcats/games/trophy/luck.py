@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 from math import comb
 
-from p2pcats.games.luck import Chance, LuckSection, with_caveat
+from p2pcats.games.luck import Likelihood, LuckSection, with_caveat
 from p2pcats.games.trophy.cards import COLOURS, DECK, HAND, NUMBERS, Card, score
 from p2pcats.games.trophy.moves import Dealt, Moved, Scored, Swap
 from p2pcats.games.trophy.view import TrophyView
@@ -19,7 +19,7 @@ def luck(view: TrophyView, names: Sequence[str]) -> list[LuckSection]:
     rounds, lines = list(dealt_hands(view)), []
     for seat, name in enumerate(names):
         if costs := [score(hands[seat]) for hands in rounds if hands[seat]]:
-            expected = Chance.average([_one_hand()] * len(costs))
+            expected = Likelihood.average([_one_hand()] * len(costs))
             average = f"{sum(costs) / len(costs):.1f} on average" if costs[1:] else costs[0]
             lines.append(
                 f"{name}: {counted(len(costs), 'hand')}, costing {average}: {expected.in_words()}."
@@ -47,8 +47,8 @@ def dealt_hands(view: TrophyView) -> Iterator[list[set[Card]]]:
 
 
 @cache
-def _one_hand() -> Chance:
-    return Chance.of(hands_by_cost())
+def _one_hand() -> Likelihood:
+    return Likelihood.of(hands_by_cost())
 
 
 def hands_by_cost() -> Counter[int]:

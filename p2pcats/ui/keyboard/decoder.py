@@ -43,7 +43,7 @@ _LEFT_BUTTON, _WHEEL = 0, {64: "scroll-up", 65: "scroll-down"}
 _CONTROLS = {"\r": "enter", "\n": "enter", "\b": "backspace", "\x7f": "backspace", "\t": "tab"}
 
 
-class Key(Struct, frozen=True):
+class DecodedKey(Struct, frozen=True):
     #: A lower-case character, or a name such as "enter", "c-w", "alt-b" or "paste".
     name: str
     #: What it types, if anything.
@@ -60,7 +60,7 @@ class CursorReport(Struct, frozen=True):
     y: int
 
 
-Event: TypeAlias = Key | Click | CursorReport
+Event: TypeAlias = DecodedKey | Click | CursorReport
 
 
 class Decoder:
@@ -86,7 +86,7 @@ class Decoder:
         if self._spent or not self._pending or self._pending.strip(ESC):
             return []
         presses, self._pending, self._spent = len(self._pending), ESC, True
-        return [Key("escape")] * presses
+        return [DecodedKey("escape")] * presses
 
     def _characters(self, text: str) -> Iterator[str]:
         """Windows sends an emoji as two surrogates, perhaps in two reads."""
@@ -103,7 +103,7 @@ class Decoder:
         if self._paste is not None:
             self._paste = _capped(self._paste + char, _MAX_PASTE)
             if self._paste.endswith(PASTE_END):
-                yield Key("paste", self._paste.removesuffix(PASTE_END))
+                yield DecodedKey("paste", self._paste.removesuffix(PASTE_END))
                 self._paste = None
             return
         before, spent = self._pending, self._spent
@@ -111,10 +111,10 @@ class Decoder:
         if spent and char not in _AFTER_ESC:
             before = ""
         if char == "\x03":
-            yield Key("c-c")
+            yield DecodedKey("c-c")
         elif char == ESC:
             if before == ESC * 2:
-                yield Key("escape")
+                yield DecodedKey("escape")
             self._pending = ESC if before.strip(ESC) or not before else ESC * 2
             self._spent = bool(_STRING.fullmatch(before))
         elif _AWAITS_BYTE.fullmatch(before):
@@ -136,7 +136,7 @@ class Decoder:
         elif not sequence.startswith(ESC * 2):
             yield from _meaning(sequence)
         elif _MOUSE.fullmatch(sequence[1:]):  # Esc was pressed while the mouse moved
-            yield from (Key("escape"), *_meaning(sequence[1:]))
+            yield from (DecodedKey("escape"), *_meaning(sequence[1:]))
         else:  # Alt with an arrow, as rxvt and macOS send it
             yield from _with_alt(_meaning(sequence[1:]))
 
@@ -146,17 +146,17 @@ def _capped(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 8] + text[-8:]
 
 
-def _plain_key(char: str) -> Iterator[Key]:
+def _plain_key(char: str) -> Iterator[DecodedKey]:
     if char in _CONTROLS:
-        yield Key(_CONTROLS[char])
+        yield DecodedKey(_CONTROLS[char])
     elif char < " ":
-        yield Key(f"c-{chr(ord(char) + 64).lower()}")
+        yield DecodedKey(f"c-{chr(ord(char) + 64).lower()}")
     elif not ("\x80" <= char <= "\x9f" or "\ud800" <= char <= "\udfff"):
-        yield Key("space" if char == " " else char.lower(), char)
+        yield DecodedKey("space" if char == " " else char.lower(), char)
 
 
-def _with_alt(events: Iterator[Event]) -> Iterator[Key]:
-    return (Key(f"alt-{event.name}") for event in events if isinstance(event, Key))
+def _with_alt(events: Iterator[Event]) -> Iterator[DecodedKey]:
+    return (DecodedKey(f"alt-{event.name}") for event in events if isinstance(event, DecodedKey))
 
 
 def _meaning(sequence: str) -> Iterator[Event]:
@@ -166,11 +166,11 @@ def _meaning(sequence: str) -> Iterator[Event]:
     elif cursor := _CURSOR.fullmatch(sequence):
         yield CursorReport(int(cursor[2]) - 1, int(cursor[1]) - 1)
     elif isinstance(known, tuple):
-        yield Key(f"alt-{known[-1].value}")
+        yield DecodedKey(f"alt-{known[-1].value}")
     elif known is None and len(sequence) == 2:
         yield from _with_alt(_plain_key(sequence[1]))
     elif known not in (None, Keys.ControlM, Keys.Ignore):
-        yield Key(known.value.strip("<>"))
+        yield DecodedKey(known.value.strip("<>"))
 
 
 def _mouse(report: re.Match[str]) -> Iterator[Event]:
@@ -184,4 +184,4 @@ def _mouse(report: re.Match[str]) -> Iterator[Event]:
     if button == _LEFT_BUTTON:
         yield Click(x - 1, y - 1)
     elif button in _WHEEL:
-        yield Key(_WHEEL[button])
+        yield DecodedKey(_WHEEL[button])

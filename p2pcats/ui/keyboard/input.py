@@ -8,7 +8,14 @@ from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import ALL_KEYS, KEY_ALIASES, Keys
 
-from p2pcats.ui.keyboard.decoder import PASTE_END, PASTE_START, CursorReport, Decoder, Event, Key
+from p2pcats.ui.keyboard.decoder import (
+    PASTE_END,
+    PASTE_START,
+    CursorReport,
+    DecodedKey,
+    Decoder,
+    Event,
+)
 
 #: With any other key, prompt-toolkit would ignore the Alt and take the key.
 ALT_EDITING_KEYS = [f"alt-{key}" for key in ("backspace", "left", "right", *"bcdfluy")]
@@ -62,11 +69,11 @@ def key_presses(event: Event) -> list[KeyPress]:
     match event:
         case CursorReport(x, y):
             return [KeyPress(Keys.CPRResponse, f"\x1b[{y + 1};{x + 1}R")]
-        case Key("paste", text):
+        case DecodedKey("paste", text):
             return [KeyPress(Keys.BracketedPaste, text)]
-        case Key(_, text) if text:
+        case DecodedKey(_, text) if text:
             return [KeyPress(text)]
-        case Key(name):
+        case DecodedKey(name):
             alt = [KeyPress(Keys.Escape)] if name in ALT_EDITING_KEYS else []
             key = name.removeprefix("alt-") if alt else name
             key = KEY_ALIASES.get(key, key)

@@ -35,12 +35,12 @@ class Ping(_Tagged):
     pass
 
 
-class Move(_Tagged):
+class MoveMessage(_Tagged, tag="move"):
     turn: str
     move: str
 
 
-class Chat(_Tagged):
+class ChatMessage(_Tagged, tag="chat"):
     text: str
 
 
@@ -52,7 +52,7 @@ class Luck(_Tagged):
     pass
 
 
-class Bot(_Tagged):
+class BotMessage(_Tagged, tag="bot"):
     wanted: bool
 
 
@@ -64,7 +64,7 @@ class Stand(_Tagged):
     """I give up my seat in the waiting room."""
 
 
-SeatMessage: TypeAlias = Ping | Move | Chat | Hint | Luck | Bot | Back | Stand
+SeatMessage: TypeAlias = Ping | MoveMessage | ChatMessage | Hint | Luck | BotMessage | Back | Stand
 
 
 class BadMessage(Problem):

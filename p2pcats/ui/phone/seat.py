@@ -21,7 +21,7 @@ from p2pcats.ui.phone.state import moment_json, state
 AWAY_AFTER = 2.0
 
 
-class Connection:
+class PhoneConnection:
     """The seat's side of one socket."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class PhoneSeat:
     def __init__(self, session: Session, stand_up: Callable[[], None]) -> None:
         self._session = session
         self._stand_up = stand_up
-        self._connection: Connection | None = None
+        self._connection: PhoneConnection | None = None
         #: The latest moment taken, and the id of its game.
         self._latest: tuple[bytes, Moment] | None = None
         self._unsent: list[Moment] = []
@@ -60,10 +60,10 @@ class PhoneSeat:
         self._session.close()
 
     @contextlib.asynccontextmanager
-    async def connect(self) -> AsyncIterator[Connection]:
+    async def connect(self) -> AsyncIterator[PhoneConnection]:
         """The newest connection has the seat: an older one may be dead without knowing it."""
         self.disconnect(CloseCode.OPEN_ELSEWHERE, "Only one tab at a time can have your seat.")
-        self._connection = connection = Connection()
+        self._connection = connection = PhoneConnection()
         self._away_timer.cancel()
         self._set_away(False)
         try:
@@ -82,7 +82,7 @@ class PhoneSeat:
 
     # To the phone.
 
-    async def updates(self, connection: Connection) -> AsyncIterator[Json | bytes]:
+    async def updates(self, connection: PhoneConnection) -> AsyncIterator[Json | bytes]:
         """Everything at first, and then what changes. A finished game's record goes as bytes."""
         sent: Json = {}
         record: Path | None = None
@@ -121,7 +121,7 @@ class PhoneSeat:
         match message:
             case messages.Ping():
                 return {"type": "pong"}
-            case messages.Move(turn, text):
+            case messages.MoveMessage(turn, text):
                 if not game or turn != game.turn.hex():
                     raise IllegalMove("that move was for an earlier turn")
                 if text not in game.game.moves_by_text:
@@ -134,9 +134,9 @@ class PhoneSeat:
             case messages.Luck() if game and self._latest and self._latest[0] == game.id:
                 sections = game.game.luck(self._latest[1].views[None], game.names)
                 return {"type": "luck", "sections": [[each.title, each.lines] for each in sections]}
-            case messages.Chat(text):
+            case messages.ChatMessage(text):
                 session.send(requests.Say(text))
-            case messages.Bot(wanted):
+            case messages.BotMessage(wanted):
                 session.send(requests.LetBotPlay(wanted))
             case messages.Back():
                 session.send(requests.BackToRoom())

@@ -25,7 +25,7 @@ from p2pcats.ui.phone.boards.choices import Json
 from p2pcats.ui.phone.invitations import NotInvited
 from p2pcats.ui.phone.listener import Listener
 from p2pcats.ui.phone.messages import CloseCode
-from p2pcats.ui.phone.seat import Connection, PhoneSeat
+from p2pcats.ui.phone.seat import PhoneConnection, PhoneSeat
 
 if TYPE_CHECKING:
     from p2pcats.ui.phone.phones import Phones
@@ -160,7 +160,9 @@ async def _serve(seat: PhoneSeat, socket: web.WebSocketResponse) -> tuple[CloseC
     return connection.ending or (CloseCode.TRY_AGAIN, "")
 
 
-async def _read(seat: PhoneSeat, socket: web.WebSocketResponse, connection: Connection) -> None:
+async def _read(
+    seat: PhoneSeat, socket: web.WebSocketResponse, connection: PhoneConnection
+) -> None:
     allowance = TokenBucket(MESSAGES_PER_SECOND, MESSAGE_BURST)
     try:
         while allowance.take():

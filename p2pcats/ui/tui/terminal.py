@@ -16,7 +16,7 @@ from prompt_toolkit.layout import screen as raster
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.output import create_output
 
-from p2pcats.ui.keyboard.decoder import Click, CursorReport, Event, Key
+from p2pcats.ui.keyboard.decoder import Click, CursorReport, DecodedKey, Event
 from p2pcats.ui.keyboard.input import DecodedInput
 from p2pcats.ui.tui import signals
 from p2pcats.ui.tui.look import Look
@@ -136,12 +136,12 @@ class Terminal:
             case CursorReport(x):
                 self.look.measured(x)
                 self.redraw()
-            case Key("c-c"):
+            case DecodedKey("c-c"):
                 self._interrupt()
-            case Key("c-l"):
+            case DecodedKey("c-l"):
                 self._app.renderer.clear()
                 self.redraw()
-            case Key("c-z"):
+            case DecodedKey("c-z"):
                 signals.suspend(self._app, whole_job=True)
             case _:
                 last, last_at = self._last_input
@@ -166,7 +166,7 @@ class Terminal:
             self._notify("")
             top.do(action)
 
-    def _press(self, key: Key, repeated: bool, top: Screen[Any]) -> None:
+    def _press(self, key: DecodedKey, repeated: bool, top: Screen[Any]) -> None:
         self.repeated = repeated
         self._notify("")
         if top.press(key.name, key.text):

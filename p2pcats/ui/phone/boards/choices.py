@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Choice:
+class MoveButton:
     pieces: tuple[str, ...]
     move: Move
     #: The label of the button that makes the move.
@@ -27,7 +27,7 @@ class Choice:
 
 
 def choosing(
-    view: View[Any], prompt: str, limits: Mapping[str, int], choices: Iterable[Choice]
+    view: View[Any], prompt: str, limits: Mapping[str, int], choices: Iterable[MoveButton]
 ) -> Json:
     """A choice that is not legal now has no `move`, so that it can be previewed but not made."""
     legal = set(view.legal_moves)

@@ -6,7 +6,7 @@ from p2pcats.games import Dropped, Event, Move, happy
 from p2pcats.games.happy import Cat, Discard, HappyView, Play, Take, Tile
 from p2pcats.games.happy.box import MOUSE_POINTS
 from p2pcats.text import counted, listed
-from p2pcats.ui.phone.boards.choices import Choice, Json, choosing
+from p2pcats.ui.phone.boards.choices import Json, MoveButton, choosing
 
 _GIFTS = {
     "ball": "One ball, blind from the bag.",
@@ -129,26 +129,28 @@ def _choosing(view: HappyView) -> Json | None:
     return choosing(view, prompt, limits, [_choice(view, move) for move in view.legal_moves])
 
 
-def _choice(view: HappyView, move: Move) -> Choice:
+def _choice(view: HappyView, move: Move) -> MoveButton:
     match move:
         case Discard(number):
             kept = sum(view.drawn) - number
             preview = f"You keep {kept} in secret, and everyone sees {number} discarded."
-            return Choice((f"drawn:{kept}",), move, f"Keep {kept}", preview)
+            return MoveButton((f"drawn:{kept}",), move, f"Keep {kept}", preview)
         case Take(balls):
             points = len(balls) + balls.count(view.colour)
             pieces = tuple(f"ball:{ball}" for ball in balls)
             preview = f"{listed(balls).capitalize()}: {counted(points, 'point')} for you."
-            return Choice(pieces, move, f"Take {counted(len(balls), 'ball')}", preview)
+            return MoveButton(pieces, move, f"Take {counted(len(balls), 'ball')}", preview)
         case Tile(kind):
-            return Choice((f"tile:{kind}",), move, f"Take the {kind} tile", _GIFTS[kind])
+            return MoveButton((f"tile:{kind}",), move, f"Take the {kind} tile", _GIFTS[kind])
         case Play(number):
             prize = counted(view.rules.balls[number], "ball")
             when = (
                 "from the bag, if it is the highest" if view.die == "basket" else "if any are left"
             )
-            return Choice((f"hand:{number}",), move, f"Play {number}", f"Wins {prize} {when}.")
-    return Choice(("hand:cat",), move, "Play the cat", "No balls, but the cat brings a new card.")
+            return MoveButton((f"hand:{number}",), move, f"Play {number}", f"Wins {prize} {when}.")
+    return MoveButton(
+        ("hand:cat",), move, "Play the cat", "No balls, but the cat brings a new card."
+    )
 
 
 def _working(view: HappyView, seat: int, colour: str | None) -> str:

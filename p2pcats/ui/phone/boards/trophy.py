@@ -6,7 +6,7 @@ from p2pcats.games.trophy import Card, Dealt, Knock, Moved, Scored, Swap, Trophy
 from p2pcats.games.trophy.cards import costly, is_purrfect
 from p2pcats.games.trophy.moves import KNOCK
 from p2pcats.games.trophy.words import working
-from p2pcats.ui.phone.boards.choices import Choice, Json, choosing
+from p2pcats.ui.phone.boards.choices import Json, MoveButton, choosing
 
 _ENDINGS = {"knocks": "two knocks", "purrfect": "a Purrfect Hand", "turn limit": "out of turns"}
 _KNOCKS = (
@@ -78,14 +78,14 @@ def _last_moves(view: TrophyView) -> list[str]:
     return did
 
 
-def _choices(view: TrophyView) -> Iterator[Choice]:
-    yield Choice(("knock:knock",), KNOCK, "Knock", _KNOCKS[min(view.knocks, 2)])
+def _choices(view: TrophyView) -> Iterator[MoveButton]:
+    yield MoveButton(("knock:knock",), KNOCK, "Knock", _KNOCKS[min(view.knocks, 2)])
     now = score(view.hand)
     for give in view.hand:
         for take in view.pool:
             after = [take if card == give else card for card in view.hand]
             cost, purrfect = score(after), is_purrfect(after)
-            yield Choice(
+            yield MoveButton(
                 (f"hand:{give}", f"pool:{take}"),
                 Swap(give, take, purrfect),
                 "Swap",

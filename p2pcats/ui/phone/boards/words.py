@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from p2pcats.games import Game, View
-from p2pcats.ui.phone.boards.choices import Choice, Json, choosing
+from p2pcats.ui.phone.boards.choices import Json, MoveButton, choosing
 
 
 def board(game: Game, view: View[Any], names: Sequence[str]) -> Json:
     phrases = game.phrases(view)
     choices = [
-        Choice((f"move:{place}",), move, phrase.capitalize(), "")
+        MoveButton((f"move:{place}",), move, phrase.capitalize(), "")
         for place, (move, phrase) in enumerate(zip(view.legal_moves, phrases, strict=True))
     ]
     return {

@@ -10,7 +10,7 @@ from prompt_toolkit.layout import BufferControl, Layout, Window
 from prompt_toolkit.output import DummyOutput
 
 from p2pcats.text import clean
-from p2pcats.ui.keyboard.decoder import Key
+from p2pcats.ui.keyboard.decoder import DecodedKey
 from p2pcats.ui.keyboard.input import ALT_EDITING_KEYS, key_presses
 from p2pcats.ui.tui.widgets import theme
 from p2pcats.ui.tui.widgets.canvas import Canvas
@@ -40,7 +40,7 @@ class LineEditor:
             buffer.insert_text(clean(text, self._limit) if name == "paste" else text)
         elif name in _EDITING_KEYS.split() or name in ALT_EDITING_KEYS:
             with set_app(self._app):
-                self._app.key_processor.feed_multiple(key_presses(Key(name)))
+                self._app.key_processor.feed_multiple(key_presses(DecodedKey(name)))
                 self._app.key_processor.process_keys()
         buffer.delete_before_cursor(max(0, len(buffer.text) - self._limit))
 
