@@ -8,12 +8,16 @@ LAN. So this needs Linux's network namespaces.
 
 import argparse
 import contextlib
+import os
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.screen import cpu_seconds
+import psutil
+from playwright.sync_api import Page
+
+from benchmarks.screen import Delay, cpu_seconds
 from tests.lan import Lan
 from tests.phone.chromium import chromium_on
 from tests.phone.thumb import Thumb
@@ -23,23 +27,21 @@ from tests.whole.laptops import Laptop
 # From the finger leaving the glass to the end of the frame that shows the answer. For a move, that
 # is the laptop's own account of it, which comes once the move is signed, checked and on disk.
 STOPWATCH = """
-window.delays = {select: [], move: []};
-let began, waiting;
-addEventListener('pointerup', (event) => {
-  began = event.timeStamp;
-  const button = event.target.closest('button');
-  waiting = button?.dataset.key === 'move' ? 'move' : button?.matches('.piece') && 'select';
-}, true);
-new MutationObserver(() => {
-  const kind = waiting;
-  const told = document.querySelector('.latest')?.textContent.startsWith('Ann swaps');
-  if (kind === 'select' || (kind === 'move' && told)) {
-    waiting = null;
-    const since = began;
-    requestAnimationFrame(() => setTimeout(() => delays[kind].push(performance.now() - since)));
-  }
-}).observe(document.getElementById('page'), {subtree: true, attributes: true, childList: true});
+(isMove) => {
+  window.answered = new Promise((resolve) => {
+    addEventListener('pointerup', ({timeStamp}) => {
+      const observer = new MutationObserver(() => {
+        if (isMove && !document.querySelector('.latest').textContent.startsWith('Ann')) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
+      });
+      const changes = {subtree: true, attributes: true, childList: true, characterData: true};
+      observer.observe(document.getElementById('page'), changes);
+    }, {once: true});
+  });
+}
 """
+TAPS = [("select", ".hand .piece"), ("select", ".felt .piece"), ("move", "[data-key=move]")]
 NEVER_KNOCKS = """
 from p2pcats import Bot, hookimpl
 
@@ -69,14 +71,33 @@ def page_and_taps(folder: Path, moves: int) -> None:
         ann.await_turn()
         sizes = ann.page.evaluate("performance.getEntries().map((each) => each.transferSize ?? 0)")
         print(f"the page: {sum(sizes) / 1000:.0f} kB in {sum(map(bool, sizes))} requests")
-        ann.page.evaluate(STOPWATCH)
+        delays: dict[str, list[Delay]] = {"select": [], "move": []}
         for _ in range(moves):
-            ann.move()
-            ann.page.wait_for_timeout(200)
+            ann.page.wait_for_timeout(600)  # for the last move's animations
+            for kind, selector in TAPS:
+                delays[kind].append(tap(ann.page, selector, is_move=kind == "move"))
             ann.await_turn()
-        for kind, delays in ann.page.evaluate("delays").items():
-            middle, worst = statistics.median(delays), max(delays)
-            print(f"{kind}: median {middle:.0f} ms, worst {worst:.0f} ms, of {len(delays)} taps")
+        for kind, taps in delays.items():
+            walls, cpu = [each.wall for each in taps], statistics.mean(each.cpu for each in taps)
+            print(
+                f"{kind}, {len(taps)} taps: median {statistics.median(walls) * 1000:.0f} ms, "
+                f"worst {max(walls) * 1000:.0f} ms, mean CPU time {cpu * 1000:.0f} ms"
+            )
+        print(f"load average: {os.getloadavg()[0]:.1f}")
+
+
+def tap(page: Page, selector: str, *, is_move: bool) -> Delay:
+    """The CPU time is that of Chromium and the laptop together, but not of Playwright's driver."""
+    processes = [
+        each for each in psutil.Process().children(True) if "run-driver" not in each.cmdline()
+    ]
+    box = page.locator(selector).first.bounding_box()
+    assert box
+    page.evaluate(STOPWATCH, is_move)
+    before = sum(sum(each.cpu_times()[:2]) for each in processes)
+    page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    wall = page.evaluate("answered") / 1000
+    return Delay(wall, sum(sum(each.cpu_times()[:2]) for each in processes) - before)
 
 
 def first_screen(folder: Path, runs: int) -> None:
