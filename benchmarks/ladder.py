@@ -2,7 +2,7 @@
 
     python benchmarks/ladder.py [GAME] [--levels 2 3]
 
-Level 1 meets `greedy`, and should lose. Level 5 thinks as it does at a table, on CPU time.
+Level 1 meets `greedy`, and should lose. Only level 5 takes time to think.
 """
 
 import argparse
@@ -26,8 +26,8 @@ STEPS = {
 }
 
 
-def new_bot(level: int) -> Bot:
-    return on_cpu_time(Search(level=level)) if level else Greedy()
+def new_bot(level: int, seconds: float) -> Bot:
+    return on_cpu_time(Search(seconds, level=level)) if level else Greedy()
 
 
 def main() -> int:
@@ -37,13 +37,14 @@ def main() -> int:
     parser.add_argument("game", nargs="?", choices=GAMES)
     parser.add_argument("--levels", nargs="+", type=int, choices=STEPS, default=STEPS)
     parser.add_argument("--games", type=int, help="in place of each level's own count")
+    parser.add_argument("--time", type=float, default=0.1, help="CPU seconds a move")
     parser.add_argument("--seed", default="ladder")
     args = parser.parse_args()
     missed = False
     for game in [args.game] if args.game else GAMES:
         for level in args.levels:
             games, least, most = STEPS[level]
-            bots = partial(new_bot, level), partial(new_bot, level - 1)
+            bots = (partial(new_bot, each, args.time) for each in (level, level - 1))
             result = contest(game, 2, *bots, args.games or games, f"{args.seed} {level}")
             met = least <= result.wins <= most
             missed |= not met

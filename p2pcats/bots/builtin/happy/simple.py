@@ -14,9 +14,8 @@ def greedy(view: HappyView) -> Move:
 
 
 def beginner(view: HappyView, rng: random.Random) -> Move:
-    """As `greedy`, but it takes any tile, and now and then any balls."""
-    first = view.legal_moves[0]
-    if isinstance(first, Tile) or (isinstance(first, Take) and rng.random() < 0.5):
+    """As `greedy`, but it forgets its secret colour when it takes balls."""
+    if isinstance(view.legal_moves[0], Take):
         return rng.choice(view.legal_moves)
     return greedy(view)
 
