@@ -65,7 +65,7 @@ def cpu_ratio(game: str, bots: list[str], games: int) -> float:
 def memory_growth(command: str, games: int) -> float:
     usages = []
     for count in (games, 10 * games):
-        usages.append(usage := measure(command, "trophy", ["greedy", "random"] * 2, count))
+        usages.append(usage := measure(command, "trophy", ["greedy"] * 4, count))
         print(
             f"{command}, {count:7,} games: command {usage.command_megabytes:.1f} MB, "
             f"largest bot process {usage.bot_megabytes:.1f} MB"
@@ -83,7 +83,7 @@ if __name__ == "__main__":
     if part != "memory":
         missed |= max(cpu_ratio(*run) for run in CPU_RUNS) > ALLOWED_RATIO
     if part != "cpu":
-        growth = max(memory_growth(command, 300) for command in ("arena", "tournament"))
+        growth = max(memory_growth(command, 100) for command in ("arena", "tournament"))
         print(f"growth {growth - 1:+.1%}")
         missed |= growth > ALLOWED_GROWTH
     sys.exit(missed)

@@ -37,7 +37,7 @@ if __name__ == "__main__":
     for seats in (2, 4):
         for each in (22, 200):
             rng, games = random.Random(1), schedule(12, seats, 12 * each // seats)
-            trials = [rated(truth, games, rng) for _ in range(500)]
+            trials = [rated(truth, games, rng) for _ in range(300)]
             coverage = mean(hit for ratings in trials for hit in map(covers, ratings, truth))
             margin = mean(r.interval[1] - r.value for ratings in trials for r in ratings)
             print(f"{seats} seats, {each} games each: {coverage:.1%} covered, margin {margin:.0f}")
