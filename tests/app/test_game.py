@@ -299,3 +299,15 @@ def test_an_error_in_a_network_callback_is_not_lost(world, monkeypatch):
     with pytest.raises(ExceptionGroup) as raised:
         world.run(5)
     assert raised.group_contains(ZeroDivisionError)
+
+
+def test_leaving_a_resumed_game_before_it_is_read_still_says_how_it_stands(world):
+    ann, _ = playing(world, "Ann", "Bo")
+    ann.kill()
+    ann.start()
+    resuming = ann.begin(requests.Resume(unfinished(ann.home)[0]))
+    world.until(resuming.done)
+    assert ann.phase == "starting"
+    [report] = ann.perform(requests.Leave()).client.reports
+    assert (report.outcome.verdict, report.resumable) == ("unfinished", True)
+    assert report.outcome.tally.hidden

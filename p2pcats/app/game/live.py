@@ -92,6 +92,7 @@ class LiveGame:
         self._faults: list[tuple[int, str]] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._has_journal = bool(self.here)
+        self._resumed = journal is not None
         self._closed = False
         self._spawn(self._run())
 
@@ -380,7 +381,8 @@ class LiveGame:
                 return None
             await asyncio.gather(*self._tasks, return_exceptions=True)
             report, keep = self.report, how == "for now"
-            if report is None and how != "cancelled" and self.step:
+            if report is None and how != "cancelled" and (self.step or self._resumed):
+                await self._in_thread(self.worker.open)
                 referee = self.worker.node.referee
                 report = await self._report(await self._in_thread(lambda: Outcome.of(referee)))
             done = False

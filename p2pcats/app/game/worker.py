@@ -147,6 +147,8 @@ class NodeWorker:
     # For the thread.
 
     def open(self) -> None:
+        if self._captured is not None:
+            return
         if self._journal is None and self._header.places:
             self._journal = Journal.create(self._home, self._header)
         elif journal := self._journal:
