@@ -8,7 +8,7 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from p2pcats.ui.keyboard import input as keyboard
-from p2pcats.ui.keyboard.decoder import Click, Decoder, Key
+from p2pcats.ui.keyboard.decoder import Click, DecodedKey, Decoder
 from tests.ui.sequences import BY_HAND, pieces, sequence
 
 
@@ -43,4 +43,4 @@ def test_the_old_windows_console_gives_clicks_and_emoji(reading):
 
     decoded, events = reading(Console())
     decoded.read_keys()
-    assert events == [Click(4, 6), Key("scroll-up"), Key("🐱", "🐱")]
+    assert events == [Click(4, 6), DecodedKey("scroll-up"), DecodedKey("🐱", "🐱")]

@@ -86,7 +86,7 @@ def test_every_action_is_in_reach_of_a_keyboard_with_no_latin_letters(launch):
     ann.click(f"m  {HAND_OVER}")
     ann.see("knock")
     ann.press("й")
-    ann.see("y yes")
+    ann.see("y Yes")
     ann.press("ก", "down", "enter")
     assert ann.exit_code() == 5
 
