@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Literal, TypeAlias
 
+from msgspec.structs import replace
+
 from p2pcats.app import GameSnapshot, Person, Session, requests
 from p2pcats.ui.tui.terminal import Terminal
 from p2pcats.ui.tui.widgets import theme
@@ -77,6 +79,11 @@ class _LeaveDialog(Dialog[_Way | None]):
             KeyBinding(key, "", partial(self.finish, way)) for key, (way, _) in self._ways.items()
         ]
         return [*ways, KeyBinding("n escape enter", "no, keep playing", partial(self.finish, None))]
+
+    def letter_keys(self) -> list[KeyBinding]:
+        """The ways to leave have rows of their own here, but need their labels in a menu."""
+        labels = {key: label for key, (_, label) in self._ways.items()}
+        return [replace(key, label=labels.get(key.name, key.label)) for key in self.keys()]
 
     def draw(self, canvas: Canvas) -> None:
         room = self._open(canvas, len(self._ways))
