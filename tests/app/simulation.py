@@ -23,6 +23,7 @@ from p2pcats.fair import digest
 from p2pcats.games import GAMES
 from p2pcats.table.outcome import Outcome
 from p2pcats.table.record import read_record
+from p2pcats.table.referee import may_drop
 from p2pcats.table.wire import pack
 from tests.app.front_end import FrontEnd
 from tests.app.world import Hang, World
@@ -244,10 +245,11 @@ class SimulatedEvening:
         return [table_of(path) for path in laptop.home.unfinished.glob("*.game")]
 
     def is_hopeless(self, laptop, game):
-        """Whether somebody has given the game up unheard. If a finisher has, a result is lost."""
+        """Whether too many have given the game up unheard. If a finisher has, a result is lost."""
         names = [game.names[seat] for seat in game.progress.seats]
         gone = [x for x in self.laptops if x.name in names and game.id not in self.held_by(x)]
-        return bool(gone) or not game.unfinished
+        seats = tuple(sorted(game.names.index(laptop.name) for laptop in gone))
+        return (bool(gone) and not may_drop(game.progress.seats, seats)) or not game.unfinished
 
     # The evening.
 

@@ -311,3 +311,19 @@ def test_leaving_a_resumed_game_before_it_is_read_still_says_how_it_stands(world
     [report] = ann.perform(requests.Leave()).client.reports
     assert (report.outcome.verdict, report.resumable) == ("unfinished", True)
     assert report.outcome.tally.hidden
+
+
+def test_the_end_is_kept_for_a_player_who_could_not_save_it_and_played_on(world):
+    ann, bo = playing(world, "Ann", "Bo")
+    withhold_the_last_signature(world, bo)
+    while bo.phase != "result":
+        world.until(lambda: ann.move() or bo.move() or bo.phase == "result")
+    ann.disk_full = True
+    world.network.tamper = lambda sender, receiver, data: [data]
+    first, _ = world.play_out([ann, bo])
+    ann.disk_full = False
+    world.play_out(world.start_game([ann, bo]))
+    for laptop in (ann, bo):
+        laptop.perform(requests.Leave()).kill()
+    again, _ = world.play_out([ann.resume(), bo.resume()])
+    assert (first.record, again.outcome, again.record.exists()) == (None, first.outcome, True)

@@ -27,9 +27,12 @@ class Parting:
         return self._finish(finished)
 
     def lacking(self, links: Iterable[bytes]) -> set[bytes]:
-        """Which of these players may be unable to finish without our copy."""
+        """Which of these players may be unable to finish without our copy.
+
+        Going on to another game does not show that one has saved this: its disk may be full.
+        """
         others = set(links) - {self._presence.key} - self.finished
-        return {link for link in others if not self._has_moved_on(link)}
+        return {link for link in others if not self._gave_up(link)}
 
     def needed(self, links: Collection[bytes]) -> bool:
         """Whether to stay: for those players, or for anyone who is listening now.
@@ -39,16 +42,18 @@ class Parting:
         presence = self._presence
         listening = {k for k in self._done if presence.is_here(k) and not self._has_moved_on(k)}
         behind = {link for link in listening if not self._done[link]} - self.finished
-        return bool(
-            self.lacking(links) or behind or listening.intersection(links) - self._reassured
-        )
+        waiting = {link for link in self.lacking(links) if not self._has_moved_on(link)}
+        return bool(waiting or behind or listening.intersection(links) - self._reassured)
 
     def _has_moved_on(self, link: bytes) -> bool:
         attendance = self._presence.attendance(link)
-        if attendance is None:
-            return False
-        gave_up = any(departure.table == self._table for departure in attendance.departures)
-        return gave_up or attendance.table != self._table
+        return bool(attendance and attendance.table != self._table) or self._gave_up(link)
+
+    def _gave_up(self, link: bytes) -> bool:
+        attendance = self._presence.attendance(link)
+        return any(
+            gone.table == self._table for gone in (attendance.departures if attendance else ())
+        )
 
     def _finish(self, links: Iterable[bytes]) -> bool:
         news = {link for link in links if link in self._players} - self.finished
