@@ -68,7 +68,7 @@ def test_two_phones_play_both_games_at_one_laptop(lan, browser, cleanup, tmp_pat
     ann.see("Your seat has a new invitation")
 
     # Bo's seat goes to a bot for a while, and then he is invited back.
-    laptop.gone("and type the code")
+    laptop.see("Pool")
     laptop.press("i")
     laptop.see("invite again")
     laptop.click("<b>Bo</b>")
@@ -79,7 +79,7 @@ def test_two_phones_play_both_games_at_one_laptop(lan, browser, cleanup, tmp_pat
     assert borrowed.await_turn()
     borrowed.move()
     assert borrowed.await_turn()
-    laptop.look()
+    laptop.see("Pool")
     laptop.press("i")
     laptop.click("a bot plays")
     laptop.press("r")

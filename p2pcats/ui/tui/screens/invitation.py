@@ -43,14 +43,13 @@ class InvitationScreen(Screen[None]):
         self._expected = session.snapshot.phones_expected
         #: Whose own invitation is on show, and who is under the cursor.
         self._invitee: bytes | None = None
-        self._at: bytes | None = None
+        away = [person for person in phones.people if person.away]
+        self._at = next((person.id for person in (*away, *phones.people)), None)
         self._addresses: list[str] = []
         self._address = 0
         self._advising = False
 
     async def live(self) -> None:
-        away = [person for person in self._phones.people if person.away]
-        self._at = next((person.id for person in (*away, *self._phones.people)), None)
         with self._session.listening(self._changed):
             try:
                 await self._phones.invite()
