@@ -9,6 +9,7 @@ LAN. So this needs Linux's network namespaces.
 import argparse
 import contextlib
 import os
+import shutil
 import statistics
 import sys
 import tempfile
@@ -42,17 +43,6 @@ STOPWATCH = """
 }
 """
 TAPS = [("select", ".hand .piece"), ("select", ".felt .piece"), ("move", "[data-key=move]")]
-NEVER_KNOCKS = """
-from p2pcats import Bot, hookimpl
-
-class Swapper(Bot):
-    def choose(self, view):
-        return view.legal_moves[-1]
-
-@hookimpl
-def p2pcats_bots():
-    return {"swapper": Swapper}
-"""
 RUN = "from p2pcats.cli import main; main()"
 WITHOUT_PHONES = "import sys, unittest.mock as m; sys.modules['p2pcats.ui.phone'] = m.Mock();"
 WITH_PHONES = "import sys, unittest.mock as m; m.Mock();"
@@ -62,7 +52,7 @@ def page_and_taps(folder: Path, moves: int) -> None:
     with contextlib.ExitStack() as cleanup:
         lan = cleanup.enter_context(Lan(2))
         laptop = Laptop(folder, "laptop", cleanup, lan.hosts[0])
-        (laptop.home.plugins / "swapper.py").write_text(NEVER_KNOCKS)
+        shutil.copy(Path(__file__).with_name("swapper.py"), laptop.home.plugins)
         laptop.start("play", "trophy", "--phones", 1, "--bots", "swapper", bot=None)
         browser = cleanup.enter_context(chromium_on(lan.hosts[1], folder))
         ann = Thumb(browser, cleanup, reduced_motion="no-preference")

@@ -5,6 +5,7 @@ turn with the eighth's, in two games at once, so that the machine's changing spe
 """
 
 import random
+import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -24,17 +25,6 @@ from p2pcats.table.seat import Seat
 
 TURNS = 1000
 RULES = {"rounds": 8, "turn_limit": TURNS}
-BOT = """
-from p2pcats import Bot, hookimpl
-
-class Swapper(Bot):
-    def choose(self, view):
-        return view.legal_moves[-1]
-
-@hookimpl
-def p2pcats_bots():
-    return {"swapper": Swapper}
-"""
 
 
 def in_memory(choose: Callable[[View], Move]) -> Iterator[int]:
@@ -78,8 +68,7 @@ def seconds(game: Iterator[int], turns: int) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        plugin = Path(folder, "swapper.py")
-        plugin.write_text(BOT)
+        plugin = Path(shutil.copy(Path(__file__).with_name("swapper.py"), folder))
         print(f"{'microseconds a turn':<24}{'round 1':>9}{'round 8':>9}{'ratio':>7}")
         for start in (with_a_bot, with_a_bots_process, at_a_table):
             with closing(start(plugin)) as young, closing(start(plugin)) as old:
