@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 MAX_NAME = 20
@@ -96,6 +97,10 @@ def typed_words(line: str) -> list[str]:
 def listed(words: list[str] | tuple[str, ...]) -> str:
     """Join words as a sentence would: "Ann, Bo and Cy"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def listed_seats(names: Sequence[str], seats: Iterable[int]) -> str:
+    return listed([names[seat] for seat in seats])
 
 
 def counted(count: int, noun: str) -> str:

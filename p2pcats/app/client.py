@@ -24,8 +24,8 @@ from msgspec.structs import replace
 from p2pcats.app import requests
 from p2pcats.app.options import Options
 from p2pcats.app.profile import Profile
-from p2pcats.app.session import Session, Views
-from p2pcats.app.snapshots import GameReport, LogLine, Phase, Snapshot
+from p2pcats.app.session import Session
+from p2pcats.app.snapshots import GameReport, LogLine, Phase, Snapshot, Views
 from p2pcats.errors import Problem
 from p2pcats.text import MAX_NAME, clean
 

@@ -44,7 +44,7 @@ from p2pcats.fair import digest
 from p2pcats.games.rules import Rules
 from p2pcats.table.repair import Sync
 from p2pcats.table.terms import Terms
-from p2pcats.text import listed
+from p2pcats.text import listed, listed_seats
 
 #: How many finished games are kept running for a laptop that has yet to get their end.
 MAX_EARLIER = 2
@@ -372,7 +372,7 @@ class Evening:
         if game.step and game.step.outcome:
             return False
         self.context.departures.append(Departure(game.terms.id, "left", game.here, ""))
-        names = listed([game.terms.names[seat] for seat in game.here])
+        names = listed_seats(game.terms.names, game.here)
         self._close_game(game, "for good", f"{names} left for good.")
         return bool(game.peers.others)
 

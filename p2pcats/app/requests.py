@@ -203,10 +203,11 @@ class Leave(Struct, frozen=True):
 
 #: All that a phone may ask, and then only for its own person.
 SeatRequest: TypeAlias = MakeMove | Say | LetBotPlay | SetAway | SetGuide | BackToRoom
-OpenerRequest: TypeAlias = MovePlayer | SetStarter | SetGame | SetRules | SetHints | StartGame
+OpenerRequest: TypeAlias = MovePlayer | SetStarter | SetRules | SetHints | StartGame
 Request: TypeAlias = (
     SeatRequest
     | OpenerRequest
+    | SetGame
     | SetName
     | SetLevel
     | AddPerson

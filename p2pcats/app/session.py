@@ -6,15 +6,15 @@ What must stay true: a session is given no view but the public one and those of 
 import asyncio
 import contextlib
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from p2pcats.app import requests
-from p2pcats.app.snapshots import GameSnapshot, Moment, Snapshot
+from p2pcats.app.snapshots import GameSnapshot, Moment, Snapshot, Views
 from p2pcats.errors import Problem
-from p2pcats.games import Event, IllegalMove, Move, View
+from p2pcats.games import Event, IllegalMove, Move
 from p2pcats.games.history import History
 
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 #: A front end that is further behind than this skips the oldest moments, but none of their events.
 MAX_MOMENTS = 200
-
-Views = Mapping[int | None, View[Any]]
 
 
 class Session:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from p2pcats.table.outcome import Outcome
 
 Phase: TypeAlias = Literal["looking", "waiting", "starting", "playing", "result"]
+#: By seat, with the public view under None.
+Views: TypeAlias = Mapping[int | None, View[Any]]
 
 
 class TableInfo(Struct, frozen=True):
@@ -140,7 +142,7 @@ class Moment(Struct, frozen=True):
     """The table after something happened."""
 
     #: For each of the session's people, and under None for the public.
-    views: Mapping[int | None, View[Any]]
+    views: Views
     #: What happened since the moment before.
     events: tuple[Event, ...]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from p2pcats.games.state import Dropped, IllegalMove, Move
 from p2pcats.games.view import View
-from p2pcats.text import listed, typed_words
+from p2pcats.text import listed_seats, typed_words
 
 
 def words(text: str, fillers: Collection[str]) -> list[str]:
@@ -29,5 +29,5 @@ def allowed(move: Move, view: View[Any]) -> Move:
 
 
 def departure(event: Dropped, names: Sequence[str]) -> str:
-    leavers = listed([names[seat] for seat in event.seats])
+    leavers = listed_seats(names, event.seats)
     return f"The game goes on without {leavers}, and the cards are dealt again."

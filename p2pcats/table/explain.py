@@ -8,7 +8,7 @@ from p2pcats.table.messages import Body, Message
 from p2pcats.table.outcome import accusation, departure, subject
 from p2pcats.table.referee import Referee, Step
 from p2pcats.table.terms import fingerprint
-from p2pcats.text import counted, listed
+from p2pcats.text import counted, listed, listed_seats
 
 _HOW_TO_READ = (
     "Every line below that names a speaker is a message whose signature holds, and which",
@@ -82,14 +82,14 @@ class _StepExplainer:
             yield f"Step {number}, never completed: {subject(asked, referee.dealer.state.need)}"
             yield from (f"  {self._line(said, asked, number)}" for said in referee.pending.values())
             for seat, (_, drop) in referee.drops.items():
-                leavers = listed([names[leaver] for leaver in drop.leavers])
+                leavers = listed_seats(names, drop.leavers)
                 yield f"  {names[seat]} signs a drop of {leavers}, which never took effect."
             if blame and blame.evidence:
                 yield f"  FAILED: {charge}"
                 name = _short(blame.evidence.id)
                 yield f"  It is the record's last message, {name}, signed for step {blame.step}."
             else:
-                silent = listed([names[seat] for seat in referee.awaited()])
+                silent = listed_seats(names, referee.awaited())
                 yield f"  Nothing from {silent} is here. Silence proves nothing."
 
     def _shuffled(self, step: Step, need: Shuffle) -> Iterator[str]:

@@ -10,7 +10,7 @@ from p2pcats.table.dealer import ProofCounts
 from p2pcats.table.messages import Body
 from p2pcats.table.referee import Referee, Step
 from p2pcats.table.terms import Terms, fingerprint
-from p2pcats.text import counted, listed
+from p2pcats.text import counted, listed, listed_seats
 
 _CHANCES = {
     "first player": "the lots for who starts",
@@ -43,7 +43,7 @@ def subject(asked: type[Body], need: Need | None) -> str:
 
 
 def departure(number: int, step: Step, terms: Terms) -> str:
-    leavers = listed([terms.names[seat] for seat in step.leavers])
+    leavers = listed_seats(terms.names, step.leavers)
     stayers = listed([terms.names[message.seat] for message in step.messages])
     if step.asked is messages.Result:
         return (
@@ -126,7 +126,7 @@ class Outcome:
                 reason = f"At step {blame.step}, {now}, {reason}"
             return outcome.blaming(referee, blame.seat, reason)
         if not referee.finished:
-            missing = listed([names[seat] for seat in referee.awaited()])
+            missing = listed_seats(names, referee.awaited())
             reason = (
                 f"It stops at step {len(referee.steps)}, {now}, with no signature from {missing}."
             )

@@ -1,6 +1,7 @@
 """A game as a front end sees it, before `Session` adds what is particular to its own people."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -8,7 +9,7 @@ from p2pcats.app.game.live import LiveGame
 from p2pcats.app.game.votes import STALLED_AFTER, Votes
 from p2pcats.app.lobby.seating import table_words
 from p2pcats.app.snapshots import GameSnapshot
-from p2pcats.text import listed
+from p2pcats.text import listed_seats
 
 
 def game_snapshot(game: LiveGame, *, networked: bool) -> GameSnapshot:
@@ -45,9 +46,7 @@ def game_snapshot(game: LiveGame, *, networked: bool) -> GameSnapshot:
 
 
 def _alerts(game: LiveGame, votes: Votes, phones_away: list[int]) -> Iterator[str]:
-    def named(seats: Iterable[int]) -> str:
-        return listed([game.terms.names[seat] for seat in seats])
-
+    named = partial(listed_seats, game.terms.names)
     if votes.left:
         yield f"{named(votes.left)} left for good."
     if votes.away:

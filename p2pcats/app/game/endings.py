@@ -7,7 +7,7 @@ from p2pcats.app.game.live import LiveGame
 from p2pcats.app.packets import Departure
 from p2pcats.app.storage.files import StorageError
 from p2pcats.table.referee import may_drop
-from p2pcats.text import clean, listed
+from p2pcats.text import clean, listed_seats
 
 #: A start is called off once a laptop that has yet to sign is silent this long, or slow this long.
 START_SILENCE = 10.0
@@ -48,13 +48,12 @@ def failed_start(context: TableContext, game: LiveGame) -> Ending | None:
     missing = [seat for seat in step.progress.awaited if seat not in game.here] if step else []
     links, presence = game.peers.links, context.presence
     if left := [seat for seat in missing if presence.has_left(links[seat])]:
-        return _cancelled(game, f"{_named(game, left)} left just then.")
+        return _cancelled(game, f"{listed_seats(game.terms.names, left)} left just then.")
     if silent := [s for s in missing if presence.silence_anywhere(links[s]) > START_SILENCE]:
-        return _cancelled(game, f"Nothing was heard from {_named(game, silent)}.")
+        return _cancelled(game, f"Nothing was heard from {listed_seats(game.terms.names, silent)}.")
     if step and game.waited > START_PATIENCE:
-        return _cancelled(
-            game, f"{_named(game, missing or [*step.unheard])} did not sit down in time."
-        )
+        slow = listed_seats(game.terms.names, missing or step.unheard)
+        return _cancelled(game, f"{slow} did not sit down in time.")
     return None
 
 
@@ -85,21 +84,17 @@ def forfeit(game: LiveGame) -> Ending | None:
     step = game.step
     if not step or step.busy or step.outcome or game.report:
         return None
-    seats = step.progress.seats
+    seats, names = step.progress.seats, game.terms.names
     left = tuple(seat for seat in seats if seat in game.left)
     if not left or may_drop(seats, left):
         return None
     stayers = tuple(seat for seat in seats if seat not in left)
     winners = stayers if len(stayers) == 1 else ()
-    result = f"{_named(game, [*winners])} wins by forfeit" if winners else "the game cannot go on"
-    sentence = f"{_named(game, [*left])} left for good, so {result}."
+    result = f"{names[winners[0]]} wins by forfeit" if winners else "the game cannot go on"
+    sentence = f"{listed_seats(names, left)} left for good, so {result}."
     return Ending(Departure(game.terms.id, "left", left, ""), sentence, winners)
 
 
 def _cancelled(game: LiveGame, reason: str, sentence: str | None = None) -> Ending:
     departure = Departure(game.terms.id, "cancelled", (), clean(reason))
     return Ending(departure, sentence or f"The game did not start. {reason}")
-
-
-def _named(game: LiveGame, seats: list[int]) -> str:
-    return listed([game.terms.names[seat] for seat in seats])

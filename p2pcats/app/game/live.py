@@ -6,7 +6,7 @@ reaches `report`, whatever fails afterwards.
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, Literal, Protocol, TypeVar
@@ -17,7 +17,7 @@ from p2pcats.app.game.peers import GamePeers
 from p2pcats.app.game.votes import STALLED_AFTER, Votes
 from p2pcats.app.game.worker import NodeWorker, StepResult
 from p2pcats.app.packets import Heartbeat
-from p2pcats.app.snapshots import GameReport
+from p2pcats.app.snapshots import GameReport, Views
 from p2pcats.app.storage import friends
 from p2pcats.app.storage.journal import Journal, JournalEntry, JournalHeader
 from p2pcats.errors import Problem
@@ -27,7 +27,6 @@ from p2pcats.table.repair import Sync
 from p2pcats.table.terms import Terms
 
 T = TypeVar("T")
-Views = Mapping[int | None, View[Any]]
 Closing = Literal["cancelled", "for good", "for now"]
 
 logger = logging.getLogger(__name__)

@@ -60,10 +60,7 @@ class GamePeers:
 
     def state(self, seat: int) -> PlayerState | None:
         """What a seat's laptop says of it."""
-        link, key = self.links[seat], self._terms.players[seat].key
-        attendance = self._presence.attendance(link)
-        own = self._context.players.states if link == self._presence.key else ()
-        return next((s for s in (attendance.players if attendance else own) if s.key == key), None)
+        return self._context.player_states(self.links[seat]).get(self._terms.players[seat].key)
 
     def departures(self) -> Iterator[tuple[bytes, Departure]]:
         """The players' laptops that have given this game up."""

@@ -61,7 +61,7 @@ class HostRoom:
     # What the opener does.
 
     def handle(self, request: requests.OpenerRequest, key: bytes | None) -> None:
-        """`key` is the signing key of the request's member. `SetGame` goes to `set_game`."""
+        """`key` is the signing key of the request's member."""
         plan = self.plan
         match request:
             case requests.StartGame():
@@ -270,10 +270,8 @@ class HostRoom:
 
     def _state(self, player: Player) -> SeatState:
         presence, link = self._presence, player.link
-        attendance = presence.attendance(link)
-        own = self._context.players.states if link == presence.key else ()
-        states = attendance.players if attendance else own
-        state = next((s for s in states if s.key == player.key), self.plan.state(player).player)
+        states = self._context.player_states(link)
+        state = states.get(player.key, self.plan.state(player).player)
         away = (state.away and bool(states)) or not presence.is_here(link)
         first_release = presence.is_first_release(link)
         return SeatState(structs.replace(state, away=away), link in self._ready, first_release)

@@ -26,7 +26,7 @@ from p2pcats.table.record import MAX_RECORD, Damaged, read_record, write_record
 from p2pcats.table.referee import Referee
 from p2pcats.table.seat import knowing
 from p2pcats.table.terms import BadTerms, Terms, check_names, fingerprint
-from p2pcats.text import clean, listed
+from p2pcats.text import clean, listed_seats
 
 __all__ = ["Damaged", "Replay", "Verified", "keep_record", "latest_record"]
 
@@ -134,7 +134,7 @@ class Replay:
         wanted = clean(name or Profile(home).name or "").casefold()
         named = [seat for seat in seats if self.names[seat].casefold() == wanted]
         if name and not named:
-            kept = listed([self.names[seat] for seat in seats]) or "nobody"
+            kept = listed_seats(self.names, seats) or "nobody"
             raise Problem(f"This laptop has no hand of {clean(name)}'s here, only that of {kept}.")
         #: Whose hand is shown, or None for a spectator's view.
         self.seat = next(iter(named or seats), None)

@@ -1,13 +1,12 @@
 """A game in plain lines."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from p2pcats import app
 from p2pcats.app import Client, GameSnapshot, Moment, Session, requests
 from p2pcats.errors import Problem
 from p2pcats.games import IllegalMove, View
-from p2pcats.text import listed, look_alike_key, typed_words
+from p2pcats.text import listed, listed_seats, look_alike_key, typed_words
 from p2pcats.ui.plain import reports
 from p2pcats.ui.plain.console import Console, Left
 from p2pcats.ui.plain.part import Part, split_command
@@ -64,9 +63,6 @@ class PlainTable(Part):
             raise Problem("Nothing has been dealt yet.")
         return self._moment.views[self._game.holder]
 
-    def _named(self, seats: Iterable[int]) -> str:
-        return listed([self._game.names[seat] for seat in seats])
-
     # Telling.
 
     def show(self) -> bool:
@@ -81,9 +77,10 @@ class PlainTable(Part):
             s for s in self._away if s not in (*game.away, *game.left) and s in game.progress.seats
         ]
         if back:
-            self.say(f"Back at the table: {self._named(back)}.")
+            self.say(f"Back at the table: {listed_seats(game.names, back)}.")
+        late = listed_seats(game.names, game.late)
         alerts = (
-            *[f"Waiting for {self._named(game.late)}."] * bool(game.late and game.mover is None),
+            *[f"Waiting for {late}."] * bool(late and game.mover is None),
             *game.alerts,
             *(f"A bot plays for {game.names[seat]}." for seat in game.bot_plays),
             *["Type 'drop' to go on without them."] * (game.vote_due and self._has_people()),
