@@ -32,8 +32,9 @@ def first_release(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(("game", "old_opens"), [("trophy", True), ("happy", False)])
-def test_it_plays_and_watches_with_todays_code(on_loopback, first_release, game, old_opens):
+@pytest.mark.parametrize("old_opens", [True, False])
+@pytest.mark.parametrize("private", [False, True])
+def test_it_plays_and_watches_with_todays_code(on_loopback, first_release, old_opens, private):
     ann, bo, cy = on_loopback(3)
 
     @contextlib.contextmanager
@@ -43,11 +44,14 @@ def test_it_plays_and_watches_with_todays_code(on_loopback, first_release, game,
             yield
 
     with release(old_opens):
-        address = ann.open(game, 2, bot="gated")
+        game = "trophy" if old_opens or private else "happy"
+        where = [ann.open(game, 2, *["--private"] * private, bot="gated")]
+    if private:
+        where += ["--code", ann.says(r"--code (\S+)")[1]]
     with release(not old_opens):
-        bo.start("join", address, bot="gated").go_on()
+        bo.start("join", *where, bot="gated").go_on()
         ann.pauses()
-        cy.start("watch", address, bot=None).says("starts|rolls")
+        cy.start("watch", *where, bot=None).says("starts|rolls")
     ann.go_on()
     one_result(ann, bo, cy)
     old, new = (ann, bo) if old_opens else (bo, ann)
