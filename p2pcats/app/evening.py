@@ -59,8 +59,6 @@ logger = logging.getLogger(__name__)
 class EveningOwner(GameOwner, Protocol):
     def add_line(self, speaker: str | None, text: str) -> None: ...
 
-    def add_report(self, report: GameReport) -> None: ...
-
 
 class Evening:
     def __init__(

@@ -165,11 +165,14 @@ class Node:
         ours = status_of(self.referee, self.poll.ballots())
         return all(peer.status and peer.status.matches(ours) for peer in self.peers.values())
 
-    def flush(self) -> list[tuple[bytes, Sync]]:
-        """Save what is new, and then return what to send to whom."""
+    def save(self) -> None:
         if self._unsaved:
             self._save(self._unsaved)
             self._unsaved = []
+
+    def flush(self) -> list[tuple[bytes, Sync]]:
+        """Save what is new, and then return what to send to whom."""
+        self.save()
         ballots = self.poll.ballots()
         status = status_of(self.referee, ballots)
         return [

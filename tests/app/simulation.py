@@ -237,7 +237,7 @@ class SimulatedEvening:
         return any(
             laptop is not holder
             and table in self.held_by(laptop)
-            and laptop not in self.seen.get(table, ())
+            and not (laptop in self.seen.get(table, ()) and self.has_result(laptop, table))
             for laptop in self.laptops
         )
 
@@ -288,12 +288,14 @@ class SimulatedEvening:
             assert len({(outcome.digest, outcome.scores) for outcome in fair}) <= 1
             for laptop in self.laptops if fair else ():
                 played = laptop.name in set(fair[0].players) - set(fair[0].dropped)
-                records = laptop.home.records.glob(f"*-{table[:4].hex()}.p2pcats")
-                has_it = any(self.verdict(path) == "fair" for path in records)
                 walked_out = (laptop, table) in self.walked_out
-                assert has_it or not played or walked_out, (
+                assert self.has_result(laptop, table) or not played or walked_out, (
                     f"{laptop} lost the result of {table.hex()}"
                 )
+
+    def has_result(self, laptop, table):
+        records = laptop.home.records.glob(f"*-{table[:4].hex()}.p2pcats")
+        return any(self.verdict(path) == "fair" for path in records)
 
     def verdict(self, path):
         return Outcome.of(read_record(path.read_bytes())).verdict

@@ -313,7 +313,8 @@ def test_leaving_a_resumed_game_before_it_is_read_still_says_how_it_stands(world
     assert report.outcome.tally.hidden
 
 
-def test_the_end_is_kept_for_a_player_who_could_not_save_it_and_played_on(world):
+def end_with_a_full_disk(world):
+    """Ann cannot save the last signature, but has room again afterwards."""
     ann, bo = playing(world, "Ann", "Bo")
     withhold_the_last_signature(world, bo)
     while bo.phase != "result":
@@ -321,7 +322,22 @@ def test_the_end_is_kept_for_a_player_who_could_not_save_it_and_played_on(world)
     ann.disk_full = True
     world.network.tamper = lambda sender, receiver, data: [data]
     first, _ = world.play_out([ann, bo])
+    world.run(10)
     ann.disk_full = False
+    return ann, bo, first
+
+
+def test_a_record_is_written_once_the_disk_has_room_and_then_no_secrets_remain(world):
+    ann, bo, first = end_with_a_full_disk(world)
+    world.run(10)
+    [report] = ann.client.reports
+    assert (first.record, report.trouble, report.record.exists()) == (None, None, True)
+    assert not [*ann.home.unfinished.iterdir(), *bo.home.unfinished.iterdir()]
+
+
+def test_the_end_is_kept_for_a_player_who_could_not_save_it_and_played_on(world, monkeypatch):
+    monkeypatch.setattr("p2pcats.app.game.live.SAVE_AGAIN_AFTER", 3600)
+    ann, bo, first = end_with_a_full_disk(world)
     world.play_out(world.start_game([ann, bo]))
     for laptop in (ann, bo):
         laptop.perform(requests.Leave()).kill()

@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -29,6 +30,8 @@ from p2pcats.table.terms import Terms
 T = TypeVar("T")
 Closing = Literal["cancelled", "for good", "for now"]
 
+SAVE_AGAIN_AFTER = 3.0
+
 logger = logging.getLogger(__name__)
 
 
@@ -36,6 +39,8 @@ class GameOwner(Protocol):
     def spawn(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]: ...
 
     def changed(self) -> None: ...
+
+    def add_report(self, report: GameReport) -> None: ...
 
     def add_moment(self, game: "LiveGame", views: Views) -> None: ...
 
@@ -229,6 +234,13 @@ class LiveGame:
         try:
             await self._bots.start()
             await self._in_thread(self.worker.open)
+        except Problem as problem:
+            await self._stop(problem)
+        else:
+            await self._work()
+
+    async def _work(self) -> None:
+        try:
             while True:
                 self._wake.clear()
                 step = await self._in_thread(self.worker.step)
@@ -236,16 +248,19 @@ class LiveGame:
                 if not step.busy:
                     await self._wake.wait()
         except Problem as problem:
-            logger.warning("the game cannot go on: %s", problem)
-            self.stopped = True
-            # The worker is idle, so its node can be read. It may have the result, unsaved.
-            if self.worker.node.referee.over and self.step and self.step.begun:
-                self._show(self.worker.last_moments())
-                if not self.step.outcome:
-                    await self._end(Outcome.of(self.worker.node.referee), str(problem))
-            else:
-                self.failure = problem
-            self._owner.changed()
+            await self._stop(problem)
+
+    async def _stop(self, problem: Problem) -> None:
+        logger.warning("the game cannot go on: %s", problem)
+        self.stopped = True
+        # The worker is idle, so its node can be read. It may have the result, unsaved.
+        if self.worker.node.referee.over and self.step and self.step.begun:
+            self._show(self.worker.take_moments())
+            if not self.step.outcome:
+                await self._end(Outcome.of(self.worker.node.referee), str(problem))
+        else:
+            self.failure = problem
+        self._owner.changed()
 
     def _publish(self, step: StepResult) -> None:
         before, self.step = self.step, step
@@ -266,7 +281,7 @@ class LiveGame:
             self._context.note(step.two_stories)
         for seat, view in step.choosing.items():
             self._move_unless_asked(step.progress.head, seat, view)
-        if step.begun and step.outcome and not (before and before.outcome):
+        if step.begun and step.outcome and not (self.report or (before and before.outcome)):
             self._spawn(self._end(step.outcome))
         # A resumed game begins where it stands.
         self._show(step.moments if before else step.moments[-1:])
@@ -340,6 +355,24 @@ class LiveGame:
             await asyncio.gather(*(self._bots.finish(seat, view) for seat, view in views.items()))
         self._bots.close()
         self.report = replace(report, trouble=trouble or report.trouble)
+        self._owner.changed()
+        if self.report.trouble:
+            self._spawn(self._save_later(self.report))
+
+    async def _save_later(self, report: GameReport) -> None:
+        """The end is only in memory, so keep trying to write it for as long as we are here."""
+        while True:
+            await asyncio.sleep(SAVE_AGAIN_AFTER)
+            with suppress(Problem):
+                await self._in_thread(self.worker.node.save)
+                record = await self._in_thread(self.worker.write_record)
+                break
+        self.report = replace(report, record=record, trouble=None)
+        self._context.note("The record that could not be written has now been saved.")
+        self._owner.add_report(self.report)
+        if self.stopped:  # the others have yet to hear that we have the end
+            self.stopped = False
+            self._spawn(self._work())
         self._owner.changed()
 
     async def _report(self, outcome: Outcome) -> GameReport:

@@ -172,7 +172,7 @@ class NodeWorker:
             self._jobs.popleft()()
             worked = True
         referee, outgoing = node.referee, node.flush()
-        moments, self._moments = self._moments, []
+        moments = self.take_moments()
         conflict = None if referee.blame else node.conflict
         return StepResult(
             progress=self.progress(),
@@ -191,9 +191,10 @@ class NodeWorker:
             outcome=Outcome.of(referee) if referee.over else None,
         )
 
-    def last_moments(self) -> list[dict[int | None, View[Any]]]:
-        """Those of a step that failed."""
-        return self._moments
+    def take_moments(self) -> list[dict[int | None, View[Any]]]:
+        """Those that no step has returned, as when the last one failed."""
+        moments, self._moments = self._moments, []
+        return moments
 
     def final_view(self, seat: int) -> View[Any]:
         return self.node.seats[seat].view(self.node.referee)
