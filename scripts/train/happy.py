@@ -4,23 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from p2pcats.bots.builtin.happy.features import PICK_TEMPERATURE, HappyTurn
+from p2pcats.bots.builtin.happy.features import NO_MOVE, HappyTurn
 from p2pcats.bots.builtin.happy.model import (
     DISCARD,
     FIRST_TILE,
     NOBODY,
     PICK,
+    SIZES,
     START,
     Games,
     any_card,
     bits,
     highest,
 )
-from p2pcats.bots.builtin.network import Array, Network, softmax, utility
+from p2pcats.bots.builtin.network import Array, sampled, softmax, utility
 from p2pcats.games.happy import COLOURS
 from p2pcats.games.happy.box import BAG, COLOUR_CARDS, HAND, NUMBERS, TILES
 from p2pcats.games.happy.rules import HappyRules
-from scripts.train.trail import Trail, explore
+from scripts.train.policy import Picks
+from scripts.train.trail import Examples, Networks, Step, as_rows, examples, exploring
 
 #: The share of games in which some seats play as `greedy` does.
 _WITH_GREEDY = 0.06
@@ -42,7 +44,8 @@ def deal(rules: HappyRules, players: int, games: int, rng: np.random.Generator) 
         colours=colours[:players],
         balls=zeros(players, len(COLOURS)),
         odds=np.ones((players, len(COLOURS), games), np.float32),
-        spent=zeros(players),
+        spent=zeros(players, len(SIZES)),
+        rejected=zeros(players, len(SIZES)),
         saved=zeros(players),
         last_pick=zeros(players),
         last_discard=zeros(players),
@@ -52,6 +55,7 @@ def deal(rules: HappyRules, players: int, games: int, rng: np.random.Generator) 
         discards=zeros(),
         shuffled=everything,
         mouse=zeros() + NOBODY,
+        last_table=zeros(),
         die=zeros(),
         tiles=zeros(len(TILES)),
         played=zeros(players),
@@ -69,27 +73,21 @@ def some_rules(rng: np.random.Generator) -> HappyRules:
 
 
 def play(
-    network: Network, players: int, count: int, temperature: float, rng: np.random.Generator
-) -> tuple[Array, Array]:
+    networks: Networks, players: int, count: int, temperature: float, rng: np.random.Generator
+) -> Examples:
     """The examples from some games."""
     games, live = deal(some_rules(rng), players, count, rng), np.arange(count)
     greedy = (rng.random(count) < _WITH_GREEDY) & (
         np.arange(players)[:, None] != rng.integers(players, size=count)
     )
-    trail, outcomes = Trail(), np.zeros((players, count, 2), np.float32)
+    steps, outcomes = [], np.zeros((players, count, 2), np.float32)
 
     def choose(games: Games, question: int, seat: int, asked: Array) -> Array:
         moves = _greedy(games, question, seat)[asked]
-        if not len(own := (~greedy[seat, live[asked]]).nonzero()[0]):
-            return moves
-        turn, each = HappyTurn(games[asked[own]], question, seat), np.arange(len(own))
-        choices, values = turn.choices(network)
-        mixing = PICK_TEMPERATURE * (question == PICK) + 0.001
-        rows = explore(values, max(temperature, mixing), rng)
-        moves[own] = choices[rows, each]
-        best = (softmax(utility(values), mixing)[..., None] * values.clip(min=-99)).sum(axis=0)
-        features = turn.features(moves[own], each)
-        trail.add(seat, live[asked[own]], features, turn.lead, values[rows, each], best)
+        if len(own := (~greedy[seat, live[asked]]).nonzero()[0]):
+            turn = HappyTurn(games[asked[own]], question, seat)
+            moves[own], step = _explore(turn, live[asked[own]], networks, temperature, rng)
+            steps.append(step)
         return moves
 
     def luck() -> Array:
@@ -104,7 +102,34 @@ def play(
             outcomes[:, live[ended]] = games[ended].outcome()
             going = (~games.over).nonzero()[0]
             games, live = games[going], live[going]
-    return trail.examples(outcomes)
+    return examples(steps, outcomes)
+
+
+def _explore(
+    turn: HappyTurn, games: Array, networks: Networks, temperature: float, rng: np.random.Generator
+) -> tuple[Array, Step]:
+    """A move to try in each of the games, and what to remember of it."""
+    choices, each = turn.every_move(), np.arange(len(games))
+    legal = choices != NO_MOVE
+    features = turn.features(choices[legal], legal.nonzero()[1])
+    values = np.zeros((*legal.shape, 2), np.float32)
+    values[legal] = networks["values"](features)
+    liking = np.where(legal, utility(values), -np.inf)
+    if turn.question == PICK:
+        liking[legal] = networks["policy"](features)[:, 0]
+        shares = tried = softmax(liking, 1)
+    else:
+        shares, tried = softmax(liking, 0.001), softmax(liking, temperature)
+    tried = exploring(tried, legal)
+    rows = sampled(tried, rng.random(len(games)))
+
+    inputs, places = as_rows(features), legal.cumsum().reshape(legal.shape)[rows, each] - 1
+    best = (shares[..., None] * values).sum(axis=0)
+    step = Step(turn.seat, games, inputs[places], turn.lead, values[rows, each], best)
+    if turn.question == PICK:
+        weights = (np.arange(len(choices))[:, None] == rows) / tried[rows, each]
+        step = step._replace(picks=Picks(inputs, legal, utility(values)), weights=weights)
+    return choices[rows, each], step
 
 
 def _greedy(games: Games, question: int, seat: int) -> Array:

@@ -1,24 +1,25 @@
-"""Fits a network to examples, by gradient descent with Adam."""
+"""Adjusts a network's weights, by gradient descent with Adam."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from p2pcats.bots.builtin.network import Array, Network
 
-#: Errors count as they would in these units: points, and tenths of a win.
-_SCALE = np.array([1, 10], np.float32)
-_STEP = 512  # examples in one step
 _DECAY = 0.02
 
 
 class Learner:
     """The network on standardised features, which are a row for each example."""
 
-    def __init__(self, features: Array, shared: int, units: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, features: Array, shared: int, units: int, outputs: int, rng: np.random.Generator
+    ) -> None:
         self._shared = shared
         self._mean, self._spread = features.mean(0), np.maximum(features.std(0), 0.4)
         self._mean[0], self._spread[0] = 0, 1
-        width = features.shape[1]
-        shapes = [(width, units), (units, units // 4), (units // 4,), (units // 4, 2), (2,)]
+        width, upper = features.shape[1], units // 4
+        shapes = [(width, units), (units, upper), (upper,), (upper, outputs), (outputs,)]
         self._weights = [
             rng.standard_normal(shape, np.float32) * shape[0] ** -0.5 * (len(shape) - 1)
             for shape in shapes
@@ -26,35 +27,28 @@ class Learner:
         self._drifts = [np.zeros_like(each) for each in self._weights]
         self._sizes = [np.full_like(each, 0.01) for each in self._weights]
 
-    def learn(self, features: Array, values: Array, examples: Array, rate: float) -> Array:
-        """Learn from the examples with these indexes. Return the root mean square errors."""
-        errors = []
-        for chosen in np.array_split(examples, len(examples) // _STEP + 1):
-            inputs = features.take(chosen, axis=0)
-            inputs -= self._mean
-            inputs /= self._spread
-            error, slopes = self._slopes(inputs, values[chosen] * _SCALE)
-            errors.append(np.mean(error**2, axis=0))
-            for weight, slope, drift, size in zip(
-                self._weights, slopes, self._drifts, self._sizes, strict=True
-            ):
-                drift += 0.1 * (slope - drift)
-                size += 0.01 * (slope * slope + 1e-12 - size)
-                weight -= rate * (drift / np.sqrt(size) + _DECAY * weight)
-        return np.sqrt(np.mean(errors, axis=0)) / _SCALE
+    def step(self, features: Array, gradient: Callable[[Array], Array], rate: float) -> None:
+        """Lower a loss. `gradient` is given the outputs, and returns its slope at each."""
+        inputs = features - self._mean
+        inputs /= self._spread
+        for weight, slope, drift, size in zip(
+            self._weights, self._slopes(inputs, gradient), self._drifts, self._sizes, strict=True
+        ):
+            drift += 0.1 * (slope - drift)
+            size += 0.01 * (slope * slope + 1e-12 - size)
+            weight -= rate * (drift / np.sqrt(size) + _DECAY * weight)
 
-    def _slopes(self, inputs: Array, targets: Array) -> tuple[Array, list[Array]]:
+    def _slopes(self, inputs: Array, gradient: Callable[[Array], Array]) -> list[Array]:
         first, hidden, hidden_bias, output, output_bias = self._weights
         lower = inputs @ first
         lower *= (lower_on := lower > 0)
         upper = lower @ hidden + hidden_bias
         upper *= (upper_on := upper > 0)
-        error = upper @ output + output_bias - targets
-        at_output = error / len(error)
+        at_output = gradient(upper @ output + output_bias)
         at_upper = at_output @ output.T * upper_on
         at_lower = at_upper @ hidden.T
         at_lower *= lower_on
-        return error, [
+        return [
             inputs.T @ at_lower,
             lower.T @ at_upper,
             at_upper.sum(0),
@@ -62,10 +56,10 @@ class Learner:
             at_output.sum(0),
         ]
 
-    def network(self) -> Network:
-        """The same network, for features as they come."""
+    def network(self, scale: Array | int = 1) -> Network:
+        """The same network, for features as they come, with its outputs divided by `scale`."""
         first, hidden, hidden_bias, output, output_bias = (each.copy() for each in self._weights)
         first /= self._spread[:, None]
         first[0] -= self._mean @ first
         shared, own = np.split(first, [self._shared])
-        return Network(shared, own, hidden, hidden_bias, output / _SCALE, output_bias / _SCALE)
+        return Network(shared, own, hidden, hidden_bias, output / scale, output_bias / scale)

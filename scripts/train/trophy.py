@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from p2pcats.bots.builtin.network import Array, Network, utility
+from p2pcats.bots.builtin.network import Array, sampled, softmax, utility
 from p2pcats.bots.builtin.trophy.features import TrophyTurn
 from p2pcats.bots.builtin.trophy.model import ALL, Rounds, one_by_one, score
 from p2pcats.games.trophy import DECK
 from p2pcats.games.trophy.cards import HAND, pool_size
-from scripts.train.trail import Trail, explore
+from scripts.train.trail import Examples, Networks, Step, as_rows, examples, exploring
 
 #: The share of games in which some seats play as `greedy` does.
 _WITH_GREEDY = 0.12
@@ -28,14 +28,14 @@ def deal(players: int, games: int, rng: np.random.Generator) -> Rounds:
 
 
 def play(
-    network: Network, players: int, games: int, temperature: float, rng: np.random.Generator
-) -> tuple[Array, Array]:
+    networks: Networks, players: int, games: int, temperature: float, rng: np.random.Generator
+) -> Examples:
     """The examples from some rounds."""
-    rounds, live = deal(players, games, rng), np.arange(games)
+    network, rounds, live = networks["values"], deal(players, games, rng), np.arange(games)
     greedy = (rng.random(games) < _WITH_GREEDY) & (
         np.arange(players)[:, None] != rng.integers(players, size=games)
     )
-    trail, outcomes, seat = Trail(), np.zeros((players, games, 2), np.float32), 0
+    steps, outcomes, seat = [], np.zeros((players, games, 2), np.float32), 0
     while len(live):
         moves = np.zeros_like(rounds.pool)
         if len(naive := greedy[seat, live].nonzero()[0]):
@@ -43,21 +43,24 @@ def play(
         if len(own := (~greedy[seat, live]).nonzero()[0]):
             turn, each = TrophyTurn(rounds[own]), np.arange(len(own))
             choices, values = turn.choices(network)
-            rows = explore(values, temperature, rng)
+            utilities = utility(values)
+            shares = exploring(softmax(utilities, temperature), utilities > -np.inf)
+            rows = sampled(shares, rng.random(len(own)))
             moves[own], chosen = choices[rows, each], values[rows, each]
             if len(odd := (rng.random(len(own)) < 0.01).nonzero()[0]):  # beyond the promising ones
                 every = turn.every_move()
                 moves[own[odd]] = every[rng.integers(len(every), size=len(odd)), odd]
             features = turn.features(moves[own][None])
             chosen[odd] = network(features)[odd]
-            best = values[utility(values).argmax(axis=0), each]
-            trail.add(seat, live[own], features, np.zeros(len(own), np.float32), chosen, best)
+            best = values[utilities.argmax(axis=0), each]
+            lead = np.zeros(len(own), np.float32)
+            steps.append(Step(seat, live[own], as_rows(features), lead, chosen, best))
         rounds, seat = rounds.after(moves), (seat + 1) % players
         if len(ended := rounds.over.nonzero()[0]):
             outcomes[:, live[ended]] = np.roll(rounds[ended].outcome(), seat, axis=0)
             going = (~rounds.over).nonzero()[0]
             rounds, live = rounds[going], live[going]
-    return trail.examples(outcomes)
+    return examples(steps, outcomes)
 
 
 def _greedy(rounds: Rounds) -> Array:

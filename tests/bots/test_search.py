@@ -1,15 +1,11 @@
 import itertools
 import random
-from functools import partial
 
 import numpy as np
 import pytest
 
 from p2pcats.bots.builtin.greedy import greedy_move
-from p2pcats.bots.builtin.happy.bidding import equilibrium
-from p2pcats.bots.builtin.happy.guess import Guesser
 from p2pcats.bots.builtin.lookahead import refined
-from p2pcats.bots.builtin.network import trained, weights_file
 from p2pcats.bots.builtin.rating import Budget
 from p2pcats.bots.builtin.registry import STRATEGIES, Strategy
 from p2pcats.bots.builtin.search import Search, rate_moves, suggest
@@ -142,19 +138,11 @@ def test_with_samples_a_seed_fixes_its_ratings_and_it_never_reads_the_clock(game
     assert bot.choose(view) in view.legal_moves
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_no_seat_gains_by_knowing_the_habits_that_it_settles_on(players):
-    luck = partial(np.random.default_rng(0).random, 64)
-    network = trained("p2pcats.bots.builtin.happy", weights_file(players))
-    firsts = [match.view(match.turn) for match in (deal("happy", players, n) for n in range(6))]
-    gains = []
-    for view in [view for view in firsts if Cat() in view.legal_moves]:
-        bidders = equilibrium(Guesser(view).games(64, luck), network, luck)
-        for bidder in bidders:
-            worth = bidder._worth([each for each in bidders if each is not bidder])
-            best = np.where(bidder.picks >= 0, worth, -np.inf).max(axis=0)
-            gains.append((best - (worth * bidder.shares).sum(axis=0)).mean())
-    assert len(gains) > players and np.mean(gains) < 0.1
+def test_looking_ahead_leaves_its_picks_mixed():
+    picking = [view for view in views("happy", range(2)) if len(view.hand) > 2]
+    ratings = [rate_moves(view, random.Random(0), Budget(32)) for view in picking]
+    likeliest = [each[0].share for each in ratings if Cat() in [rating.move for rating in each]]
+    assert len(likeliest) > 10 and np.mean(likeliest) < 0.85
 
 
 def test_it_does_not_always_pick_alike_with_the_same_hand():
@@ -205,15 +193,14 @@ def test_a_table_of_its_own_kind_does_not_stall(players):
 
 def test_it_takes_its_own_colour_and_spends_its_cards_on_the_last_balls():
     bot, seen = search(samples=0), set()
-    rng = random.Random(0)
-    for view in views("happy", range(40), lambda view: rng.choice(view.legal_moves)):
+    for view in views("happy", range(12), bot.choose):
         legal, left = view.legal_moves, sum(view.bag.values())
-        if isinstance(legal[0], Take) and legal[1:] and left > 42:
+        if isinstance(legal[0], Take):
             mine = bot.choose(view).balls.count(view.colour)
             assert mine == max(move.balls.count(view.colour) for move in legal)
             seen.add("take")
-        elif Cat() in legal and not left and len(view.table) > 2 and max(view.hand, default=0) > 20:
-            seen.add(type(bot.choose(view)))  # no higher card can take every ball
+        elif Cat() in legal and view.hand and view.table and not left:
+            seen.add(type(rate_moves(view, random.Random(0), Budget(32))[0].move))
         elif Tile("key") in legal and left < 8 and view.mouse == 1 - view.seat:
             assert bot.choose(view) == Tile("key")
     assert seen == {"take", Play}
@@ -222,8 +209,8 @@ def test_it_takes_its_own_colour_and_spends_its_cards_on_the_last_balls():
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("players", [2, 4])
 def test_even_without_looking_ahead_it_beats_greedy(game, players):
-    games, least = (60, 1.3 / players) if game == "trophy" else (8, 1.9 / players)
-    assert wins(game, players, search(samples=0).choose, greedy_move, games) > least
+    least = (1.3 if game == "trophy" else 1.7) / players
+    assert wins(game, players, search(samples=0).choose, greedy_move, 60) > least
 
 
 @pytest.mark.parametrize("game", GAMES)

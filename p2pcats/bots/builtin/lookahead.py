@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from p2pcats.bots.builtin.network import POINTS, Array, softmax, utility
+from p2pcats.bots.builtin.network import POINTS, Array, utility
 from p2pcats.bots.builtin.rating import Budget, RateMoves, Rating
 from p2pcats.games import Move
 
@@ -16,8 +16,7 @@ TryMoves: TypeAlias = Callable[[Array, int], Array]
 _RUNNERS = 5
 #: A move that looks this much worse than the best, in utility, is not worth a sample.
 _HOPELESS = 0.8
-#: How far the samples can outweigh the first impression, and how many it takes to get halfway.
-_TRUST = 0.7
+#: The samples that it takes to earn half of their full trust.
 _HALFWAY = 30
 #: Past this many, more samples hardly ever change the move.
 _ENOUGH = 512
@@ -31,8 +30,13 @@ on_one_thread: Callable[[RateMoves], RateMoves]
 on_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
-def refined(values: Array, open_ended: Array, try_moves: TryMoves, budget: Budget) -> Array:
-    """Better values for the moves that look best, of those that are `open_ended`."""
+def refined(
+    values: Array, open_ended: Array, try_moves: TryMoves, budget: Budget, trust: float = 0.7
+) -> Array:
+    """Better values for the moves that look best, of those that are `open_ended`.
+
+    `trust` is how far the samples can outweigh the first impression.
+    """
     utilities = utility(values)
     ranked = (-utilities).argsort(kind="stable")[:_RUNNERS]
     runners = ranked[open_ended[ranked] & (utilities[ranked] > utilities.max() - _HOPELESS)]
@@ -53,13 +57,13 @@ def refined(values: Array, open_ended: Array, try_moves: TryMoves, budget: Budge
     # Guessed hands are not quite like real ones, which shifts every move alike. Remove that shift.
     changes = totals / done - values[runners]
     values = values.copy()
-    values[runners] += _TRUST * done / (done + _HALFWAY) * (changes - changes.mean(axis=0))
+    values[runners] += trust * done / (done + _HALFWAY) * (changes - changes.mean(axis=0))
     return values
 
 
-def ratings(moves: Sequence[Move], values: Array, temperature: float = 0) -> list[Rating]:
-    """Best first. With no `temperature`, the best has the whole share."""
-    utilities = utility(values)
-    ranked = (-utilities).argsort(kind="stable")
-    shares = softmax(utilities, temperature) if temperature else np.arange(len(moves)) == ranked[0]
+def ratings(moves: Sequence[Move], values: Array, shares: Array | None = None) -> list[Rating]:
+    """Best first. Unless there are `shares`, the best has the whole share."""
+    ranked = (-(utility(values) if shares is None else shares)).argsort(kind="stable")
+    if shares is None:
+        shares = np.arange(len(moves)) == ranked[0]
     return [Rating(moves[n], float(values[n, POINTS]), float(shares[n])) for n in ranked]

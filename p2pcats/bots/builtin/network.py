@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+Kind: TypeAlias = Literal["values", "policy"]
 
 POINTS, CHANCE = 0, 1
 #: Points count beside the chance, so that it still plays well in a game that is as good as over.
@@ -55,10 +56,14 @@ class Network:
     output: Array
     output_bias: Array
 
+    @property
+    def outputs(self) -> int:
+        return len(self.output_bias)
+
     def __call__(self, features: Features) -> Array:
-        """A value for each move."""
+        """For each move a value or, from a policy, the logit of its share."""
         shared = features.shared.T @ self.shared
-        values = np.empty((len(features.game), 2), np.float32)
+        values = np.empty((len(features.game), self.outputs), np.float32)
         for start in range(0, len(values), _BLOCK):
             block = slice(start, start + _BLOCK)
             units = features.own[:, block].T @ self.own
@@ -75,8 +80,8 @@ def _rectified(units: Array) -> Array:
     return np.maximum(units, np.zeros(units.shape[1], np.float32), out=units)
 
 
-def weights_file(players: int) -> str:
-    return "two.npz" if players == 2 else "many.npz"
+def weights_file(players: int, kind: Kind = "values") -> str:
+    return f"{kind}-{'two' if players == 2 else 'many'}.npz"
 
 
 @cache

@@ -10,6 +10,7 @@ from p2pcats.bots.builtin.happy.model import (
     DISCARD,
     FIRST_TILE,
     PICK,
+    SIZES,
     START,
     TILE,
     Games,
@@ -18,17 +19,15 @@ from p2pcats.bots.builtin.happy.model import (
     bits,
     count,
     highest,
+    of_size,
 )
 from p2pcats.bots.builtin.network import Array, Features, Network, stacked, win_chances
 from p2pcats.games.happy.box import HAND, NUMBERS, TILES
 from p2pcats.games.happy.rules import HappyRules
 
 NO_MOVE = -1
-#: How freely it mixes its picks in training, and when it has no time to look ahead. In utility.
-PICK_TEMPERATURE = 0.12
 #: No roll lays out more balls, so the network treats a card that shows more as showing this many.
 MOST_BALLS = 5
-_SIZES = np.arange(1, 5)[:, None]
 
 
 class HappyTurn:
@@ -43,6 +42,7 @@ class HappyTurn:
         self._shown = balls_shown(games.rules).clip(max=MOST_BALLS)
         self._by_size = _cards_by_size(games.rules)
         self._table = games.table.sum(axis=0)
+        self._left = games.bag.sum(axis=0) + self._table
         self._held = count(games.hands[rivals])
         unseen = games.pile | games.hands[rivals].sum(axis=0)
         # An unseen card that missed the last shuffle must be in a rival's hand.
@@ -54,13 +54,16 @@ class HappyTurn:
         self._points = games.points(self._colours).astype(np.float32)
         #: My points less the average rival's, as well as I can tell.
         self.lead: Array = self._points[seat] - self._points[rivals].mean(axis=0)
+        #: The balls on the table that are of my colour, and of the average rival's.
+        colours = self._colours[seat], self._colours[rivals].mean(axis=0)
+        self._doubles = np.array([(games.table * each).sum(axis=0) for each in colours])
         self._shared = self._shared_features()
 
     def choices(self, network: Network) -> tuple[Array, Array]:
         """Every move and its value. Columns are filled out with `NO_MOVE`, of no value at all."""
         moves = self.every_move()
         rows, games = (moves != NO_MOVE).nonzero()
-        values = np.full((*moves.shape, 2), -np.inf, np.float32)
+        values = np.full((*moves.shape, network.outputs), -np.inf, np.float32)
         values[rows, games] = network(self.features(moves[rows, games], games))
         return moves, values
 
@@ -84,9 +87,8 @@ class HappyTurn:
     def _shared_features(self) -> Array:
         games, seat, rivals, held = self.games, self.seat, self._rivals, self._held
         table, mine = self._table, self._colours[seat]
-        left = games.bag.sum(axis=0) + table
-        coveted = self._colours[rivals].mean(axis=0)
-        spent, saved = games.spent[rivals], games.saved[rivals]
+        left, coveted = self._left, self._colours[rivals].mean(axis=0)
+        spent, saved = games.spent[rivals].sum(axis=1), games.saved[rivals]
         maybe = np.maximum(count(self._maybe), 1)
         picking = self.question in (PICK, DISCARD)
         basket = picking & (games.die == BASKET)
@@ -121,11 +123,10 @@ class HappyTurn:
             4 * (saved.sum(axis=0) + 1) / (spent.sum(axis=0) + saved.sum(axis=0) + 2),
             ((spent >= HAND - 1) & (saved == 0)).sum(axis=0),
             spent.mean(axis=0).clip(max=HAND + 2),
-            (games.last_pick[rivals] == CAT).sum(axis=0),
-            games.last_pick[rivals].mean(axis=0),
-            self._shown[games.last_pick[rivals]].mean(axis=0),
-            games.last_discard[rivals].mean(axis=0),
-            self._shown[games.last_discard[rivals]].mean(axis=0),
+            *self._habits(rivals),
+            # What they have seen of me, since they pick by that.
+            *self._habits([seat]),
+            games.last_table,
             (coveted * mine).sum(axis=0),
             coveted.max(axis=0),
             # The cards to come.
@@ -137,25 +138,34 @@ class HappyTurn:
             basket,
             table,
             table > np.arange(1, MOST_BALLS)[:, None],
-            (games.table * mine).sum(axis=0),
-            (games.table * mine).sum(axis=0) > 0,
-            (games.table * coveted).sum(axis=0),
+            self._doubles,
+            self._doubles[0] > 0,
             due,
             games.cats.sum(axis=0),
             games.tiles,
         ]
         return stacked(rows, table.shape)
 
+    def _habits(self, seats: list[int]) -> list[Array]:
+        """What everyone has seen these seats do, on average."""
+        games = self.games
+        pick, discard = games.last_pick[seats], games.last_discard[seats]
+        rows = [
+            games.spent[seats],
+            games.rejected[seats],
+            games.saved[seats],
+            pick,
+            pick == CAT,
+            (pick == CAT) * games.last_table,
+            of_size(games.rules, pick),
+            discard,
+            of_size(games.rules, discard),
+        ]
+        return [row.mean(axis=0) for row in rows]
+
     def features(self, moves: Array, games: Array) -> Features:
         """Each move, in the game with that index, by what it may win and the hand it leaves."""
-        return self._features(moves, self._hand[games] & ~bit(moves), games)
-
-    def hand_values(self, network: Network, hands: Array) -> Array:
-        """At the `START` of a round, the value of holding other hands."""
-        games = np.tile(np.arange(len(self.games)), len(hands))
-        return network(self._features(0 * games, hands.ravel(), games)).reshape(*hands.shape, 2)
-
-    def _features(self, moves: Array, hand: Array, games: Array) -> Features:
+        hand = self._hand[games] & ~bit(moves)
         by_size = hand & self._by_size
         counts, best = count(by_size), highest(by_size)
         size = count(hand)
@@ -165,7 +175,7 @@ class HappyTurn:
         higher = self._expected(self._by_size & (-2 << card) * (card > 0), games)
         lower = self._expected(self._by_size & (1 << card) - 1, games)
         first = np.where(table, np.minimum(balls, table), balls)
-        second = np.minimum(balls, np.maximum(table - _SIZES, 0))
+        second = np.minimum(balls, np.maximum(table - SIZES, 0))
         held = np.maximum(self._held.sum(axis=0), 1)[games]
         beaten = higher.sum(axis=0) / held
         rows = [
@@ -177,21 +187,24 @@ class HappyTurn:
             size > np.arange(3)[:, None],
             counts,
             counts > 0,
-            counts[2:] > 1,
+            counts > 1,
             best,
             self._expected(self._by_size & (-2 << best) * (best > 0), games),
-            highest(by_size[2:] ^ bit(best[2:])),
+            highest(by_size[1:] ^ bit(best[1:])),
             highest(hand),
             # The pick.
             table * (picking & (moves == CAT)),
             card,
-            balls == _SIZES,
+            balls == SIZES,
             first,
             balls - first,
             np.maximum(table - balls, 0) * (card > 0),
             higher,
             lower,
             4 * beaten,
+            (higher * (balls == SIZES)).sum(axis=0),
+            np.minimum(first, self._doubles[:, games]),
+            (self._left[games] - first).clip(0, 6),
             first * beaten,
             first * np.exp(-higher.sum(axis=0)),
             first * (1 - beaten) + (higher * second).sum(axis=0) / held,
@@ -202,6 +215,4 @@ class HappyTurn:
 @cache
 def _cards_by_size(rules: HappyRules) -> Array:
     """A column of the cards that show one, two, three, and four or more balls."""
-    return np.array(
-        [[bits(n for n in NUMBERS if min(rules.balls[n], 4) == s)] for s in _SIZES.flat]
-    )
+    return np.array([[bits(n for n in NUMBERS if min(rules.balls[n], 4) == s)] for s in SIZES.flat])

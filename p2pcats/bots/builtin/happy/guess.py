@@ -14,6 +14,7 @@ from p2pcats.bots.builtin.happy.model import (
     Luck,
     bits,
     colour_evidence,
+    of_size,
 )
 from p2pcats.bots.builtin.network import Array
 from p2pcats.games import Move
@@ -28,6 +29,7 @@ from p2pcats.games.happy import (
     Play,
     Reshuffled,
     Revealed,
+    Rolled,
     Tile,
     Took,
 )
@@ -56,15 +58,19 @@ class _Past:
 
     def __init__(self, view: HappyView) -> None:
         self.odds = [np.ones(len(COLOURS))] * view.players
-        self.spent, self.saved, self.last_pick, self.last_discard = (
-            [0] * view.players for _ in range(4)
-        )
+        #: The cards that it played, and those that its cat discarded.
+        self.spent: list[list[int]] = [[] for _ in range(view.players)]
+        self.rejected: list[list[int]] = [[] for _ in range(view.players)]
+        self.saved, self.last_pick, self.last_discard = ([0] * view.players for _ in range(3))
+        self.last_table = 0
         self.cats = [False] * view.players
         self.shuffled = NUMBERS
         held = [HAND] * view.players
         table: tuple[str, ...] = ()
         for event in view.events:
-            if type(event) is LaidOut:
+            if type(event) is Rolled:
+                table = ()
+            elif type(event) is LaidOut:
                 table = event.balls
             elif type(event) is Took and not event.blind:
                 table, evidence = _after_take(table, event.balls)
@@ -73,16 +79,18 @@ class _Past:
                 held[event.seat] += event.count > 0
                 self.cats[event.seat] = False
             elif type(event) is Discarded:
+                self.rejected[event.seat].append(event.number)
                 self.last_discard[event.seat] = event.number
             elif type(event) is Reshuffled:
                 self.shuffled = event.numbers
             elif type(event) is Dealt:  # again, when a player leaves
                 self.shuffled, self.cats = NUMBERS, [False] * view.players
             elif type(event) is Revealed:
+                self.last_table = len(table)
                 for seat, pick in enumerate(event.picks):
                     self.last_pick[seat] = card = move_number(pick)
                     self.cats[seat] = card == CAT
-                    self.spent[seat] += card != CAT
+                    self.spent[seat].append(card)
                     self.saved[seat] += card == CAT and held[seat] > 0
                     held[seat] -= card != CAT
 
@@ -102,6 +110,9 @@ class Guesser:
         def by_seat(values: Any) -> Array:
             return column([values[seat] for seat in seats])
 
+        def by_size(cards: list[list[int]]) -> Array:
+            return by_seat([of_size(view.rules, np.array(each, int)).sum(axis=1) for each in cards])
+
         self._sizes = by_seat(view.hand_sizes)
         # Until they are guessed, the rivals' cards are in the pile.
         self._game = Games(
@@ -111,7 +122,8 @@ class Guesser:
             colours=column([COLOURS.index(view.colour)] * len(seats)),
             balls=by_seat([[won[colour] for colour in COLOURS] for won in view.balls]),
             odds=by_seat(past.odds),
-            spent=by_seat(past.spent),
+            spent=by_size(past.spent),
+            rejected=by_size(past.rejected),
             saved=by_seat(past.saved),
             last_pick=by_seat(past.last_pick),
             last_discard=by_seat(past.last_discard),
@@ -121,6 +133,7 @@ class Guesser:
             discards=column(bits(view.discards)),
             shuffled=column(bits(past.shuffled)),
             mouse=column(seats.index(view.mouse) if view.mouse in seats else NOBODY),
+            last_table=column(past.last_table),
             die=column(DIE.index(view.die)),
             tiles=column([view.tiles.count(kind) for kind in TILES]),
             played=by_seat([*map(move_number, view.picks or [None] * view.players)]),

@@ -25,6 +25,8 @@ BASKET, QUESTION = DIE.index("basket"), DIE.index("?")
 NOBODY: Final = -1
 #: How often a player is assumed to take balls without regard to their colour.
 _WHIM = 0.1
+#: A card's *size* is the balls that it shows. The last size takes in any that are larger.
+SIZES: Final = np.arange(1, 5)[:, None]
 _COLOURS = np.arange(len(COLOURS))[:, None]
 
 #: (games, the question, the seat, the indexes of the games where it is asked) to moves.
@@ -73,6 +75,12 @@ def balls_shown(rules: HappyRules) -> Array:
     return np.array([*rules.balls, *[0] * len(TILES)])
 
 
+def of_size(rules: HappyRules, cards: Array) -> Array:
+    """Whether each card has each size, along a new axis before the last. The cat has none."""
+    same: Array = balls_shown(rules).clip(max=len(SIZES))[cards][..., None, :] == SIZES
+    return same
+
+
 def colour_evidence(table: Array, taken: Array) -> Array:
     """For a player of each colour, the odds of taking these balls. Most take their own first."""
     odds: Array = np.where(taken == np.minimum(table, taken.sum(axis=0)), 1, _WHIM)
@@ -89,8 +97,10 @@ class Games:
     balls: Array  # and by colour
     #: By seat and colour, how well its takes fit that colour.
     odds: Array
-    #: The cards that it played, and the times that it picked the cat while it held one.
+    #: By seat and size, the cards that it played and those that its cat discarded.
     spent: Array
+    rejected: Array
+    #: The times that it picked the cat while it held a card.
     saved: Array
     last_pick: Array
     last_discard: Array
@@ -102,6 +112,8 @@ class Games:
     discards: Array
     shuffled: Array
     mouse: Array
+    #: The balls that were laid out for the last picks.
+    last_table: Array
     # The round in progress.
     die: Array
     tiles: Array  # by kind
@@ -198,7 +210,8 @@ class Games:
     def _reveal(self, games: Array, picks: list[Array]) -> None:
         self.played[:, games] = self.last_pick[:, games] = picks
         self.cats = (self.played == CAT) & (self.die != QUESTION)
-        self.spent += self.played != CAT
+        self.last_table[games] = self.table[:, games].sum(axis=0)
+        self.spent += of_size(self.rules, self.played)
         self.saved += self.cats & (self.hands > 0)
         self.hands ^= bit(self.played)
 
@@ -207,6 +220,7 @@ class Games:
         self.cats[seat] = False
         games = (count(self.drawn) == 2).nonzero()[0]
         self.last_discard[seat, games] = cards = choose(self, DISCARD, seat, games)
+        self.rejected[seat][:, games] += of_size(self.rules, cards)
         self.discards[games] |= bit(cards)
         self.drawn[games] ^= bit(cards)
         self.hands[seat] |= self.drawn

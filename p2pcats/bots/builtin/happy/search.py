@@ -1,11 +1,14 @@
-"""Rates the moves of Happy Cats: picks by looking ahead, and the rest at first sight."""
+"""Rates the moves of Happy Cats: picks by looking ahead, and the rest at first sight.
+
+Any fixed way of picking loses heavily to a rival who knows it. So a second network, the *policy*,
+gives each pick a share, and looking ahead only shifts those shares.
+"""
 
 import random
 
 import numpy as np
 
-from p2pcats.bots.builtin.happy.bidding import REAL_HANDS, TEMPERATURE, equilibrium
-from p2pcats.bots.builtin.happy.features import PICK_TEMPERATURE, HappyTurn
+from p2pcats.bots.builtin.happy.features import HappyTurn
 from p2pcats.bots.builtin.happy.guess import Guesser, by_colour, move_number
 from p2pcats.bots.builtin.happy.model import DISCARD, PICK, START, TILE, Games, Luck, luck_for
 from p2pcats.bots.builtin.lookahead import on_one_thread, ratings, refined
@@ -14,6 +17,7 @@ from p2pcats.bots.builtin.network import (
     Array,
     Network,
     sampled,
+    softmax,
     trained,
     utility,
     weights_file,
@@ -21,12 +25,11 @@ from p2pcats.bots.builtin.network import (
 from p2pcats.bots.builtin.rating import Budget, Rating
 from p2pcats.games.happy import HappyView, Take
 
-#: The hands guessed for each seat.
-_HANDS = 96
-#: The seconds for each seat that the equilibrium may need. With fewer, it picks at first sight.
-_SOLVING_TIME = 0.015
-#: The value of one more point, in a close game.
-_A_POINT = np.array([1, 0.06], np.float32)
+#: How far a pick's logit moves for each unit of its utility.
+#: More wins more against a rival who picks as the policy does, and is easier to predict.
+_SHIFT = 8
+#: Most rivals mix their picks less than the policy does, whose own temperature is 1.
+_RIVAL_TEMPERATURE = 0.5
 
 
 @on_one_thread
@@ -41,30 +44,29 @@ def rate_moves(view: HappyView, rng: random.Random, budget: Budget) -> list[Rati
     network = trained(__package__, weights_file(game.players))
     question = DISCARD if view.drawn else TILE if view.tiles else PICK
     numbers = np.array([move_number(move) for move in moves])
-    if question == PICK and budget.samples and budget.seconds_left() > _SOLVING_TIME * game.players:
-        generator = np.random.default_rng(rng.getrandbits(64))
-        return ratings(
-            moves, _pick_values(guesser, numbers, network, generator, budget), TEMPERATURE
-        )
-    values = network(HappyTurn(game, question, 0).features(numbers, np.zeros_like(numbers)))
-    return ratings(moves, values, PICK_TEMPERATURE * (question == PICK))
-
-
-def _pick_values(
-    guesser: Guesser, picks: Array, network: Network, generator: np.random.Generator, budget: Budget
-) -> Array:
-    """The values of my picks, against rivals who pick as they should if they knew my habits."""
-    games = guesser.games(_HANDS, luck_for(_HANDS, generator))
-    me, *rivals = equilibrium(games, network, luck_for(_HANDS, generator))
-    points = me.opinion[(me.picks[:, :1] == picks).argmax(axis=0), :REAL_HANDS].mean(axis=1)
+    features = HappyTurn(game, question, 0).features(numbers, np.zeros_like(numbers))
+    values = network(features)
+    if question != PICK:
+        return ratings(moves, values)
+    policy = trained(__package__, weights_file(game.players, "policy"))
+    generator = np.random.default_rng(rng.getrandbits(64))
 
     def try_moves(tried: Array, samples: int) -> Array:
         luck = luck_for(samples, generator)
-        hands = np.resize(generator.permutation(_HANDS), samples)
-        theirs = [each.picks[sampled(each.shares[:, hands], luck()), hands] for each in rivals]
-        return try_picks(games[hands], picks[tried], np.array(theirs), network, luck)
+        games = guesser.games(samples, luck)
+        theirs = [_pick(games, seat, policy, luck) for seat in range(1, games.players)]
+        return try_picks(games, numbers[tried], np.array(theirs), network, luck)
 
-    return refined(points[:, None] * _A_POINT, np.ones(len(picks), bool), try_moves, budget)
+    better = refined(values, np.ones(len(moves), bool), try_moves, budget, trust=1)
+    logits = policy(features)[:, 0] + _SHIFT * utility(better)
+    return ratings(moves, better, softmax(logits, 1))
+
+
+def _pick(games: Games, seat: int, policy: Network, luck: Luck) -> Array:
+    moves, logits = HappyTurn(games, PICK, seat).choices(policy)
+    rows = sampled(softmax(logits[..., 0], _RIVAL_TEMPERATURE), luck())
+    picks: Array = moves[rows, np.arange(len(games))]
+    return picks
 
 
 def try_picks(games: Games, mine: Array, rivals: Array, network: Network, luck: Luck) -> Array:
