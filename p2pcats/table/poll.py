@@ -38,14 +38,14 @@ class Poll:
     def votes(self) -> dict[int, tuple[int, ...]]:
         """By seat, whom it wants to go on without. A signed drop is a vote that cannot lapse."""
         ballots = {ballot.seat: ballot.leavers for ballot, _ in self._current() if ballot.leavers}
-        return ballots | self._signed()
+        return ballots | self.signed()
 
     def half_signed(self) -> tuple[int, ...]:
         """The leavers of a drop that some stayers have signed, and that the rest can complete.
 
         Those who signed can no longer play on, so the game needs this drop, or a drop of them.
         """
-        signed = self._signed()
+        signed = self.signed()
         return signed[max(signed)] if signed else ()
 
     def ballots(self) -> dict[bytes, bytes]:
@@ -95,12 +95,12 @@ class Poll:
         leavers = self.standing_vote(seat)
         if not leavers or seat in self._referee.drops:
             return ()
-        signed, votes = self._signed(), self.votes()
+        signed, votes = self.signed(), self.votes()
         stayers = [other for other in self._referee.dealer.state.seats if other not in leavers]
         agreed = all((signed if other < seat else votes).get(other) == leavers for other in stayers)
         return leavers if agreed else ()
 
-    def _signed(self) -> dict[int, tuple[int, ...]]:
+    def signed(self) -> dict[int, tuple[int, ...]]:
         """By seat, the leavers in its drop, if that could take effect on this log."""
         referee = self._referee
         return {seat: d.leavers for seat, (_, d) in referee.drops.items() if referee.fits(d)}

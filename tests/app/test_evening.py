@@ -2,6 +2,7 @@
 
 from p2pcats.app import Verified, requests, unfinished
 from p2pcats.games import GAMES
+from p2pcats.table.wire import pack
 
 
 def standings(laptop):
@@ -109,6 +110,22 @@ def test_with_two_players_leaving_for_good_is_a_forfeit_and_the_record_says_unfi
     bo.send(requests.BackToRoom())
     assert (standings(bo), bo.room.is_opener) == ([("Bo", 1, 1, 0), ("Ann", 0, 1, 1)], True)
     assert unfinished(ann.home) == unfinished(bo.home) == []
+
+
+def test_a_game_ends_when_a_leaver_makes_a_half_signed_drop_impossible(world):
+    ann, bo, cy, di = world.start_game(world.room("Ann", "Bo", "Cy", "Di"))
+    ann.kill()
+    world.run(10)
+    world.network.tamper = lambda sender, _, data: [data] * (pack("drop") not in data)
+    for laptop in (bo, cy, di):
+        laptop.send(requests.Vote(laptop.game.turn, (0,)))
+    world.run(2)
+    di.begin(requests.Leave(for_good=True))
+    world.run(0.1)
+    world.network.tamper = lambda sender, _, data: [data]
+    world.until(lambda: bo.phase == cy.phase == "result", limit=20)
+    for laptop in (bo, cy):
+        assert laptop.game.report.forfeit == "Di left for good, so the game cannot go on."
 
 
 def test_with_three_the_others_are_offered_the_vote_at_once(world):

@@ -1,6 +1,8 @@
 """How a game ends with no result in its log: it does not start, or it is forfeited."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 from p2pcats.app.context import TableContext
 from p2pcats.app.game.live import LiveGame
@@ -80,19 +82,35 @@ def note_leavers(game: LiveGame) -> None:
 
 
 def forfeit(game: LiveGame) -> Ending | None:
-    """Whether so many have left for good that the rest cannot go on without them."""
+    """Whether some have left for good, and the rest cannot go on without them."""
     step = game.step
     if not step or step.busy or step.outcome or game.report:
         return None
     seats, names = step.progress.seats, game.terms.names
     left = tuple(seat for seat in seats if seat in game.left)
-    if not left or may_drop(seats, left):
+    if not left or _can_go_on(seats, left, step.signed_drops):
         return None
     stayers = tuple(seat for seat in seats if seat not in left)
     winners = stayers if len(stayers) == 1 else ()
     result = f"{names[winners[0]]} wins by forfeit" if winners else "the game cannot go on"
     sentence = f"{listed_seats(names, left)} left for good, so {result}."
     return Ending(Departure(game.terms.id, "left", left, ""), sentence, winners)
+
+
+def _can_go_on(
+    seats: tuple[int, ...], left: tuple[int, ...], signed: Mapping[int, tuple[int, ...]]
+) -> bool:
+    """Whether any drop is allowed that each stayer has signed, or is still free to sign."""
+    drops = (each for size in range(len(seats)) for each in combinations(seats, size))
+    return any(
+        all(
+            signed[seat] == leavers if seat in signed else seat not in left
+            for seat in seats
+            if seat not in leavers
+        )
+        for leavers in drops
+        if may_drop(seats, leavers)
+    )
 
 
 def _cancelled(game: LiveGame, reason: str, sentence: str | None = None) -> Ending:

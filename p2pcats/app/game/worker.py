@@ -53,6 +53,8 @@ class StepResult:
     unheard: tuple[int, ...]
     can_vote: bool
     half_signed: tuple[int, ...]
+    #: By seat, the leavers in the drop that it has signed. It can sign nothing else.
+    signed_drops: dict[int, tuple[int, ...]]
     #: A sentence, if a seat has told two stories and the referee could not stop the game for it.
     two_stories: str | None
     outcome: Outcome | None
@@ -187,6 +189,7 @@ class NodeWorker:
             unheard=node.unheard,
             can_vote=any(node.may_vote([seat]) for seat in referee.dealer.state.seats),
             half_signed=node.poll.half_signed(),
+            signed_drops=node.poll.signed(),
             two_stories=two_stories(referee.terms, conflict) if conflict else None,
             outcome=Outcome.of(referee) if referee.over else None,
         )
