@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import p2pcats
+from benchmarks.first_release import extracted
 from tests.ui.player import Player
 
 KEY_TARGET = 50  # milliseconds, for 95% of presses
@@ -144,10 +145,15 @@ def time_first_screens(home: Path, runs: int) -> bool:
     """They take turns, and each is set against the yardstick of its own turn."""
     new = home.with_name("new")
     play = "play", "trophy", "--name", "Ann"
+    compileall.compile_dir(folder := extracted("", "p2pcats"), quiet=1)
+    first_release = "env", "-C", str(folder), sys.executable, "-m", "p2pcats"
     launches = {
         "Python and importing prompt-toolkit": import_alone,
         "a prompt-toolkit screen of one word": lambda: first_screen(
             home, "Hello", command=(sys.executable, "-c", ONE_WORD)
+        ),
+        "the first release's lobby": lambda: first_screen(
+            home.with_name("old"), "Tables nearby", "--name", "Ann", command=first_release
         ),
         "first screen, a newcomer": lambda: first_screen(new, "What is your name"),
         "first screen, the lobby": lambda: first_screen(home, "Tables nearby", "--name", "Ann"),
@@ -160,7 +166,7 @@ def time_first_screens(home: Path, runs: int) -> bool:
         ms = statistics.median(1000 * turn[column] for turn in turns)
         ratios.append(statistics.median(turn[column] / turn[0] for turn in turns))
         print(f"{what:38}{runs:6}{ms:9.0f}{ratios[-1]:9.2f}")
-    return max(ratios[2:]) <= FIRST_SCREEN_TARGET
+    return max(ratios[3:]) <= FIRST_SCREEN_TARGET
 
 
 def main() -> int:
