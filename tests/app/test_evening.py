@@ -123,9 +123,10 @@ def test_a_game_ends_when_a_leaver_makes_a_half_signed_drop_impossible(world):
     di.begin(requests.Leave(for_good=True))
     world.run(0.1)
     world.network.tamper = lambda sender, _, data: [data]
-    world.until(lambda: bo.phase == cy.phase == "result", limit=20)
-    for laptop in (bo, cy):
-        assert laptop.game.report.forfeit == "Di left for good, so the game cannot go on."
+    world.run(10)
+    assert bo.game.report.forfeit == "Di left for good, so the game cannot go on."
+    # Cy never got the drop that Bo signed, and knows only that he has given up too.
+    assert cy.game.report.forfeit == "Bo and Di left for good, so the game cannot go on."
 
 
 def test_with_three_the_others_are_offered_the_vote_at_once(world):

@@ -300,7 +300,7 @@ class World:
         with self._stack:
             while self.processes:
                 self.processes.pop().finish()
-        assert not self.errors
+        assert not self.errors, self.errors
 
     def new_folder(self):
         return next(self._folders)
@@ -322,7 +322,7 @@ class World:
             for process in [p for p in self.processes if p.killed or p.main.done()]:
                 self.processes.remove(process)
                 process.finish()
-            assert not self.errors
+            assert not self.errors, self.errors
             process = min((p for p in self.processes if p.running), key=Process.due, default=None)
             due = process.due() if process else float("inf")
             event = self._events[0][0] if self._events else float("inf")

@@ -75,9 +75,12 @@ def note_leavers(game: LiveGame) -> None:
         ]
         leavers = tuple(seat for seat in seats if seat in game.left or seat in absent)
         # A laptop that gave up only because others left has not itself forfeited.
-        if absent and not may_drop(seats, leavers):
+        if absent and not _can_go_on(seats, leavers, game.step.signed_drops):
             game.left.update(absent)
-        elif not departure.seats or link in (links[s] for s in departure.seats if s < len(links)):
+        # If it names only known leavers, it gave up over a signed drop that never reached us.
+        elif game.left.issuperset(departure.seats) or link in (
+            links[s] for s in departure.seats if s < len(links)
+        ):
             game.left.update(seat for seat in seats if links[seat] == link)
 
 
