@@ -199,7 +199,8 @@ def test_it_takes_its_own_colour_and_spends_its_cards_on_the_last_balls():
             mine = bot.choose(view).balls.count(view.colour)
             assert mine == max(move.balls.count(view.colour) for move in legal)
             seen.add("take")
-        elif Cat() in legal and view.hand and view.table and not left:
+        # A rival with no card cannot take them, and then they can wait.
+        elif Cat() in legal and all(view.hand_sizes) and view.table and not left:
             seen.add(type(rate_moves(view, random.Random(0), Budget(32))[0].move))
         elif Tile("key") in legal and left < 8 and view.mouse == 1 - view.seat:
             assert bot.choose(view) == Tile("key")
