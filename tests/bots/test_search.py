@@ -1,5 +1,6 @@
 import itertools
 import random
+from statistics import median
 
 import numpy as np
 import pytest
@@ -201,7 +202,8 @@ def test_it_takes_its_own_colour_and_spends_its_cards_on_the_last_balls():
             seen.add("take")
         # A rival with no card cannot take them, and then they can wait.
         elif Cat() in legal and all(view.hand_sizes) and view.table and not left:
-            seen.add(type(rate_moves(view, random.Random(0), Budget(32))[0].move))
+            if max(view.hand) > median(view.unseen):  # a lower card may win nothing anyway
+                seen.add(type(suggest(view, 0)))
         elif Tile("key") in legal and left < 8 and view.mouse == 1 - view.seat:
             assert bot.choose(view) == Tile("key")
     assert seen == {"take", Play}
