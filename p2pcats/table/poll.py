@@ -27,6 +27,14 @@ class Ballot(Fields, frozen=True):
     leavers: tuple[Count, ...]
 
 
+def half_signed(signed: dict[int, tuple[int, ...]]) -> tuple[int, ...]:
+    """Given `Poll.signed`, the leavers of the drop that the other stayers can complete.
+
+    Those who signed can no longer play on, so the game needs this drop, or a drop of them.
+    """
+    return signed[max(signed)] if signed else ()
+
+
 class Poll:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
@@ -39,14 +47,6 @@ class Poll:
         """By seat, whom it wants to go on without. A signed drop is a vote that cannot lapse."""
         ballots = {ballot.seat: ballot.leavers for ballot, _ in self._current() if ballot.leavers}
         return ballots | self.signed()
-
-    def half_signed(self) -> tuple[int, ...]:
-        """The leavers of a drop that some stayers have signed, and that the rest can complete.
-
-        Those who signed can no longer play on, so the game needs this drop, or a drop of them.
-        """
-        signed = self.signed()
-        return signed[max(signed)] if signed else ()
 
     def ballots(self) -> dict[bytes, bytes]:
         """The ballots that count now, by their marks."""

@@ -96,7 +96,7 @@ OTHERS = [
     ("table/poll.py", "situation == self._situation(leavers)", "True"),
     ("table/poll.py", "return self._referee.heads[-1], self", "return self"),
     ("table/poll.py", ", self._referee.pending.keys() & leavers", ""),
-    ("table/poll.py", "leavers = self.standing_vote(seat)", "leavers = self.half_signed()"),
+    ("table/poll.py", "leavers = self.standing_vote(seat)", "leavers = half_signed(self.signed())"),
     ("table/poll.py", " if referee.fits(d)", ""),
     ("table/poll.py", "(signed if other < seat else votes)", "votes"),
     ("table/poll.py", "leavers for other in stayers)", "leavers for other in stayers[: seat + 1])"),

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from p2pcats.table import messages
 from p2pcats.table.messages import Drop
+from p2pcats.table.poll import half_signed
 from p2pcats.table.repair import Sync, status_of
 from tests.cheats.dishonest import paused, recorded, restarted, seat_of, tell
 from tests.tables import Table, link, make_seats
@@ -105,7 +106,7 @@ def test_a_half_signed_drop_can_be_completed_or_its_signer_dropped(voters, leave
     table.absent = {ANN}
     tell(table, BO, anns_drop(table), sender=ANN)
     bo = table.run().nodes[BO]
-    assert (bo.poll.half_signed(), bo.poll.votes()) == ((CY,), {ANN: (CY,)})
+    assert (half_signed(bo.poll.signed()), bo.poll.votes()) == ((CY,), {ANN: (CY,)})
     for voter in voters:
         table.nodes[voter].vote([leaver])
     assert table.run().nodes[BO].referee.steps[1].leavers == (leaver,)

@@ -15,6 +15,7 @@ from collections import Counter
 from p2pcats.games import GAMES
 from p2pcats.table.messages import Message
 from p2pcats.table.node import Node
+from p2pcats.table.poll import half_signed
 from p2pcats.table.record import read_record, write_record
 from p2pcats.table.repair import Peer, Sync
 from p2pcats.table.seat import Seat
@@ -111,7 +112,9 @@ class Simulation:
             for laptop in self._running() if idle else ():
                 self._tick(laptop)
                 if laptop is not self.gone:
-                    laptop.node.vote(laptop.node.poll.half_signed() or self._missing(laptop))
+                    laptop.node.vote(
+                        half_signed(laptop.node.poll.signed()) or self._missing(laptop)
+                    )
 
     def _missing(self, laptop):
         playing = laptop.node.referee.dealer.state.seats

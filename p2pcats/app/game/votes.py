@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from p2pcats.app.game.worker import StepResult
+from p2pcats.table.poll import half_signed
 from p2pcats.table.referee import may_drop
 
 #: A seat is late once it has held up a step this long, and stalls after that long.
@@ -41,10 +42,10 @@ class Votes:
     @property
     def needed(self) -> tuple[int, ...]:
         """Whom we would have to go on without for the game to move, if that is allowed."""
-        late, absent, half_signed = self.holding_up, set(self.absent), self.step.half_signed
+        late, absent, begun = self.holding_up, set(self.absent), half_signed(self.step.signed_drops)
         blocking = tuple(sorted(absent if late & absent else late | absent)) if late else ()
-        first = half_signed if absent.issuperset(half_signed) else ()
-        return next(filter(self.allows, (first, blocking, half_signed, self.left)), ())
+        first = begun if absent.issuperset(begun) else ()
+        return next(filter(self.allows, (first, blocking, begun, self.left)), ())
 
     @property
     def ballot(self) -> tuple[tuple[int, ...], ...]:

@@ -52,7 +52,6 @@ class StepResult:
     #: The seats that must be heard before ours play on, after a restart.
     unheard: tuple[int, ...]
     can_vote: bool
-    half_signed: tuple[int, ...]
     #: By seat, the leavers in the drop that it has signed. It can sign nothing else.
     signed_drops: dict[int, tuple[int, ...]]
     #: A sentence, if a seat has told two stories and the referee could not stop the game for it.
@@ -188,7 +187,6 @@ class NodeWorker:
             under_way=self._is_under_way(),
             unheard=node.unheard,
             can_vote=any(node.may_vote([seat]) for seat in referee.dealer.state.seats),
-            half_signed=node.poll.half_signed(),
             signed_drops=node.poll.signed(),
             two_stories=two_stories(referee.terms, conflict) if conflict else None,
             outcome=Outcome.of(referee) if referee.over else None,
