@@ -1,35 +1,28 @@
 """A friend's laptop that still runs the first release opens, joins and watches with today's."""
 
 import contextlib
-import io
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
+from benchmarks.first_release import extracted
 from tests.lan import Lan
 from tests.whole.laptops import eventually, one_result
 
-FIRST_RELEASE = "5f4fff6"
 ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
-def first_release(tmp_path_factory):
+def first_release():
     """A folder from which `python -m p2pcats` is the first release."""
-    archive = subprocess.run(
-        ["git", "archive", FIRST_RELEASE, "p2pcats"], cwd=ROOT, capture_output=True
-    )
-    if archive.returncode:
+    try:
+        return extracted("", "p2pcats")
+    except subprocess.CalledProcessError:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("this needs the git history")
-    folder = tmp_path_factory.mktemp("first-release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-    return folder
 
 
 @pytest.mark.parametrize("old_opens", [True, False])
