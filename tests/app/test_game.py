@@ -1,12 +1,14 @@
 """A game in progress, on fake laptops: chat, spectators, sleep, resuming and parting."""
 
 import logging
+import re
 
 import pytest
 
 from p2pcats.app import diagnostics, requests, unfinished
 from p2pcats.app.chat import CHAT_BURST
 from p2pcats.app.game.votes import STALLED_AFTER
+from p2pcats.app.game.worker import NodeWorker
 from p2pcats.app.packets import MAX_SPECTATORS, Chat, Saying, Scoped, read_packet
 from p2pcats.errors import Problem
 from p2pcats.fair import SigningKey
@@ -311,6 +313,24 @@ def test_leaving_a_resumed_game_before_it_is_read_still_says_how_it_stands(world
     [report] = ann.perform(requests.Leave()).client.reports
     assert (report.outcome.verdict, report.resumable) == ("unfinished", True)
     assert report.outcome.tally.hidden
+
+
+def test_resuming_says_how_much_of_the_saved_game_has_been_read(world, monkeypatch):
+    ann, _ = playing(world, "Ann", "Bo")
+    ann.kill()
+    ann.start()
+    note, statuses = NodeWorker._note_restored, []
+
+    def note_and_look(worker, done, total):
+        note(worker, done, total)
+        ann.client.refresh()
+        statuses.append(ann.snapshot.status)
+
+    monkeypatch.setattr(NodeWorker, "_note_restored", note_and_look)
+    ann.perform(requests.Resume(unfinished(ann.home)[0]))
+    world.until(lambda: ann.phase == "playing")
+    shown = [int(re.fullmatch(r"Reading the saved game\.+ (\d+)%", line)[1]) for line in statuses]
+    assert shown == sorted(shown) and len({*shown}) > 2 and shown[-1] == 100
 
 
 def end_with_a_full_disk(world):
