@@ -19,7 +19,7 @@ from first_release import first_search
 from p2pcats import Bot
 from p2pcats.bots.builtin.happy.guess import Guesser, move_number
 from p2pcats.bots.builtin.happy.model import bits
-from p2pcats.bots.builtin.happy.search import try_picks
+from p2pcats.bots.builtin.happy.playout import try_picks
 from p2pcats.bots.builtin.lookahead import on_one_thread
 from p2pcats.bots.builtin.network import trained, utility, weights_file
 from p2pcats.bots.builtin.search import Search, suggest

@@ -20,27 +20,28 @@ from threadpoolctl import threadpool_limits
 from p2pcats.bots import builtin
 from p2pcats.bots.builtin.network import Array, Features, weights_file
 from scripts.train import happy, trophy
+from scripts.train.examples import SelfPlay
 from scripts.train.policy import PolicyLearner
-from scripts.train.trail import Examples, Networks
 from scripts.train.values import ValueLearner
 
 
 class Course(NamedTuple):
-    play: Callable[[Networks, int, int, float, np.random.Generator], Examples]
+    self_play: Callable[[int, int, np.random.Generator], SelfPlay]
     players: range
     #: Games in a batch, and batches.
     games: int
     batches: int
-    #: The units in the first layer of the values, and how often each example is learnt from.
-    units: int
-    reuse: int
+    #: How often each example is learnt from.
+    passes: int = 1
+    #: The batches that are played before it begins to learn.
+    warm_up: int = 1
 
 
 COURSES = {
-    "trophy-two": Course(trophy.play, range(2, 3), 1024, 480, 192, 3),
-    "trophy-many": Course(trophy.play, range(3, 6), 512, 320, 192, 3),
-    "happy-two": Course(happy.play, range(2, 3), 1024, 400, 160, 1),
-    "happy-many": Course(happy.play, range(3, 5), 768, 160, 160, 1),
+    "trophy-two": Course(trophy.SelfPlay, range(2, 3), 1024, 700, passes=2),
+    "trophy-many": Course(trophy.SelfPlay, range(3, 6), 512, 480, passes=2),
+    "happy-two": Course(happy.SelfPlay, range(2, 3), 2048, 12000, warm_up=happy.STAGGER),
+    "happy-many": Course(happy.SelfPlay, range(3, 5), 2048, 2400, warm_up=happy.STAGGER),
 }
 
 
@@ -60,29 +61,29 @@ class Untrained:
 def train(course: Course, rng: np.random.Generator, folder: Path) -> None:
     untrained = Untrained(rng)
     networks = {"values": untrained, "policy": untrained}
-    examples = course.play(networks, course.players[-1], course.games, 1, rng)
-    values = ValueLearner(examples.features, untrained.shared, course.units, rng)
+    tables = [course.self_play(players, course.games, rng) for players in course.players]
+    for table in tables * course.warm_up:
+        examples = table.play(networks, 1)
+    values = ValueLearner(examples.features, untrained.shared, rng)
     if examples.picks:
         policy = PolicyLearner(examples.features, untrained.shared, rng)
-    for batch in range(course.batches):
+    for batch in range(1, course.batches + 1):
         to_go = 1 - batch / course.batches
-        rate = 0.00003 + 0.002 * to_go**1.5
-        errors = values.learn(examples.features, examples.values, course.reuse, rate)
+        examples = tables[batch % len(tables)].play(networks, 0.05 + 0.15 * to_go)
+        errors = values.learn(examples.features, examples.values, course.passes, to_go)
         networks = {"values": values.network()}
         finished = dict(networks)
         if examples.picks:
-            policy.learn(examples.picks, 0.15 + 0.2 * to_go**2)
+            policy.learn(examples.picks, 0.035 + 0.15 * to_go**6, to_go)
             networks["policy"], finished["policy"] = policy.network(), policy.average
-        if batch % 20 == 0 or batch == course.batches - 1:
+        if batch * 20 % course.batches < 20:  # twenty times, the last at the end
             print(
-                f"batch {batch}: {values.seen:,} decisions, off by {errors[0]:.2f} points and "
+                f"batch {batch}: {values.seen:,} examples, off by {errors[0]:.2f} points and "
                 f"{errors[1]:.3f} of a win, {time.process_time():.0f} s",
                 flush=True,
             )
             for kind, network in finished.items():
                 np.savez(folder / weights_file(course.players[0], kind), **asdict(network))
-        players = course.players[batch % len(course.players)]
-        examples = course.play(networks, players, course.games, 0.05 + 0.15 * to_go, rng)
 
 
 def main() -> None:

@@ -1,10 +1,11 @@
-"""Adjusts a network's weights, by gradient descent with Adam."""
+"""Adjusts a network's weights, by gradient descent."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from p2pcats.bots.builtin.network import Array, Network
+from scripts.train.optimiser import Optimiser
 
 _DECAY = 0.02
 
@@ -13,30 +14,33 @@ class Learner:
     """The network on standardised features, which are a row for each example."""
 
     def __init__(
-        self, features: Array, shared: int, units: int, outputs: int, rng: np.random.Generator
+        self,
+        features: Array,
+        shared: int,
+        units: int,
+        outputs: int,
+        rng: np.random.Generator,
+        momentum: float,
     ) -> None:
         self._shared = shared
         self._mean, self._spread = features.mean(0), np.maximum(features.std(0), 0.4)
         self._mean[0], self._spread[0] = 0, 1
-        width, upper = features.shape[1], units // 4
-        shapes = [(width, units), (units, upper), (upper,), (upper, outputs), (outputs,)]
+        width, upper = features.shape[1], units // 3
+        shapes = [(width, units), (units, upper), (1, upper), (upper, outputs), (1, outputs)]
+        # The biases start at 0, and the outputs small.
         self._weights = [
-            rng.standard_normal(shape, np.float32) * shape[0] ** -0.5 * (len(shape) - 1)
-            for shape in shapes
+            rng.standard_normal(shape, np.float32) * shape[0] ** -0.5 * size
+            for shape, size in zip(shapes, (1, 1, 0, 0.3, 0), strict=True)
         ]
-        self._drifts = [np.zeros_like(each) for each in self._weights]
-        self._sizes = [np.full_like(each, 0.01) for each in self._weights]
+        self._optimisers = [Optimiser(each, momentum) for each in self._weights]
 
     def step(self, features: Array, gradient: Callable[[Array], Array], rate: float) -> None:
         """Lower a loss. `gradient` is given the outputs, and returns its slope at each."""
         inputs = features - self._mean
         inputs /= self._spread
-        for weight, slope, drift, size in zip(
-            self._weights, self._slopes(inputs, gradient), self._drifts, self._sizes, strict=True
-        ):
-            drift += 0.1 * (slope - drift)
-            size += 0.01 * (slope * slope + 1e-12 - size)
-            weight -= rate * (drift / np.sqrt(size) + _DECAY * weight)
+        slopes = self._slopes(inputs, gradient)
+        for weight, slope, optimiser in zip(self._weights, slopes, self._optimisers, strict=True):
+            weight -= rate * (optimiser.step(slope) + _DECAY * weight)
 
     def _slopes(self, inputs: Array, gradient: Callable[[Array], Array]) -> list[Array]:
         first, hidden, hidden_bias, output, output_bias = self._weights
@@ -51,9 +55,9 @@ class Learner:
         return [
             inputs.T @ at_lower,
             lower.T @ at_upper,
-            at_upper.sum(0),
+            at_upper.sum(0, keepdims=True),
             upper.T @ at_output,
-            at_output.sum(0),
+            at_output.sum(0, keepdims=True),
         ]
 
     def network(self, scale: Array | int = 1) -> Network:
@@ -62,4 +66,4 @@ class Learner:
         first /= self._spread[:, None]
         first[0] -= self._mean @ first
         shared, own = np.split(first, [self._shared])
-        return Network(shared, own, hidden, hidden_bias, output / scale, output_bias / scale)
+        return Network(shared, own, hidden, hidden_bias[0], output / scale, output_bias[0] / scale)

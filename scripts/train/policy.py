@@ -5,43 +5,35 @@ Small steps in the shares, with a reward for variety, circle close to an equilib
 average of the networks along the way is closer still.
 """
 
-from dataclasses import astuple
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from p2pcats.bots.builtin.network import Array, Network, softmax
+from p2pcats.bots.builtin.network import Array, Network
+from scripts.train.examples import Picks
 from scripts.train.learner import Learner
 
-_UNITS = 128
-_RATE = 0.0004
+_UNITS = 192
+_RATE = 0.002
+_STEPS = 2  # for each batch
 #: The share of the average that each batch's network takes.
-_NEWEST = 0.025
-
-
-class Picks(NamedTuple):
-    """One seat's choice in many games. Tables have a row for each move and a column for a game."""
-
-    #: A row for each legal move, in the order of the table's cells.
-    features: Array
-    legal: Array
-    #: An unbiased guess at each move's utility.
-    utilities: Array
+_NEWEST = 0.005
 
 
 class PolicyLearner:
     def __init__(self, features: Array, shared: int, rng: np.random.Generator) -> None:
-        self._learner = Learner(features, shared, _UNITS, 1, rng)
-        self._rng = rng
+        # Momentum would widen the circles.
+        self._learner = Learner(features, shared, _UNITS, 1, rng, momentum=0)
         self.average = self.network()
 
-    def learn(self, picks: list[Picks], temperature: float) -> None:
+    def learn(self, picks: Picks, temperature: float, to_go: float) -> None:
         """At the equilibrium, shares are the softmax of the utilities at this `temperature`."""
-        for index in self._rng.permutation(len(picks)):
-            gradient = partial(_gradient, picks[index], temperature)
-            self._learner.step(picks[index].features, gradient, _RATE)
-        pairs = zip(astuple(self.average), astuple(self.network()), strict=True)
+        for step in range(_STEPS):
+            rows = (picks.game % _STEPS == step).nonzero()[0]
+            some = Picks(*[each.take(rows, axis=0) for each in picks])
+            gradient = partial(_gradient, some, temperature)
+            self._learner.step(some.features, gradient, _RATE * (0.05 + to_go))
+        pairs = zip(vars(self.average).values(), vars(self.network()).values(), strict=True)
         self.average = Network(*[old + _NEWEST * (new - old) for old, new in pairs])
 
     def network(self) -> Network:
@@ -49,11 +41,11 @@ class PolicyLearner:
 
 
 def _gradient(picks: Picks, temperature: float, outputs: Array) -> Array:
-    logits = np.full(picks.legal.shape, -1e4, np.float32)
-    logits[picks.legal] = outputs[:, 0]
-    shares = softmax(logits, 1)
-    gains = picks.utilities - np.float32(temperature) * logits
-    gains -= (shares * gains).sum(axis=0)
-    # Not a mean, so that the few games that last longest count no more than the others.
-    slopes: Array = (shares * gains)[picks.legal, None] / -512
-    return slopes
+    def by_game(terms: Array) -> Array:
+        return np.bincount(picks.game, terms)[picks.game]
+
+    logits = outputs[:, 0].astype(np.float64).clip(-700, 700)
+    shares = np.exp(logits) / by_game(np.exp(logits))
+    gains = picks.utilities - temperature * logits
+    slopes: Array = shares * (by_game(shares * gains) - gains) / shares.sum()
+    return slopes[:, None].astype(np.float32)

@@ -1,16 +1,30 @@
 """Self-play at Cat Ass Trophy, one round to a game."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from p2pcats.bots.builtin.network import Array, sampled, softmax, utility
+from p2pcats.bots.builtin.network import Array, Network, sampled, softmax, utility
 from p2pcats.bots.builtin.trophy.features import TrophyTurn
 from p2pcats.bots.builtin.trophy.model import ALL, Rounds, one_by_one, score
 from p2pcats.games.trophy import DECK
 from p2pcats.games.trophy.cards import HAND, pool_size
-from scripts.train.trail import Examples, Networks, Step, as_rows, examples, exploring
+from scripts.train.examples import Examples, Networks, as_rows, exploring
 
 #: The share of games in which some seats play as `greedy` does.
 _WITH_GREEDY = 0.12
+_LAMBDA = np.float32(0.6)
+
+
+class _Step(NamedTuple):
+    """One seat's moves in some games."""
+
+    seat: int
+    games: Array
+    features: Array
+    #: The values of those moves, and of the best ones.
+    chosen: Array
+    best: Array
 
 
 def deal(players: int, games: int, rng: np.random.Generator) -> Rounds:
@@ -27,11 +41,21 @@ def deal(players: int, games: int, rng: np.random.Generator) -> Rounds:
     return Rounds(hands, pool, pool, no_cards, no_cards, zeros, zeros, limit, totals, later)
 
 
-def play(
-    networks: Networks, players: int, games: int, temperature: float, rng: np.random.Generator
+class SelfPlay(NamedTuple):
+    """A batch is this many whole rounds."""
+
+    players: int
+    games: int
+    rng: np.random.Generator
+
+    def play(self, networks: Networks, temperature: float) -> Examples:
+        return _play(networks["values"], self.players, self.games, temperature, self.rng)
+
+
+def _play(
+    network: Network, players: int, games: int, temperature: float, rng: np.random.Generator
 ) -> Examples:
-    """The examples from some rounds."""
-    network, rounds, live = networks["values"], deal(players, games, rng), np.arange(games)
+    rounds, live = deal(players, games, rng), np.arange(games)
     greedy = (rng.random(games) < _WITH_GREEDY) & (
         np.arange(players)[:, None] != rng.integers(players, size=games)
     )
@@ -53,14 +77,24 @@ def play(
             features = turn.features(moves[own][None])
             chosen[odd] = network(features)[odd]
             best = values[utilities.argmax(axis=0), each]
-            lead = np.zeros(len(own), np.float32)
-            steps.append(Step(seat, live[own], as_rows(features), lead, chosen, best))
+            steps.append(_Step(seat, live[own], as_rows(features), chosen, best))
         rounds, seat = rounds.after(moves), (seat + 1) % players
         if len(ended := rounds.over.nonzero()[0]):
             outcomes[:, live[ended]] = np.roll(rounds[ended].outcome(), seat, axis=0)
             going = (~rounds.over).nonzero()[0]
             rounds, live = rounds[going], live[going]
-    return examples(steps, outcomes)
+    return _examples(steps, outcomes)
+
+
+def _examples(steps: list[_Step], outcomes: Array) -> Examples:
+    """What each move turned out to be worth, by TD(lambda), given each seat's outcomes."""
+    outcomes, targets = outcomes.copy(), []
+    for step in reversed(steps):
+        targets.append(outcomes[step.seat, step.games])
+        # Only the surprise is passed back, so exploring does not count against earlier moves.
+        outcomes[step.seat, step.games] = step.best + _LAMBDA * (targets[-1] - step.chosen)
+    features = np.concatenate([step.features for step in reversed(steps)])
+    return Examples(features, np.concatenate(targets))
 
 
 def _greedy(rounds: Rounds) -> Array:

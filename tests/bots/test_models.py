@@ -10,6 +10,8 @@ import pytest
 from p2pcats.bots.builtin.happy import model as happy
 from p2pcats.bots.builtin.happy.features import HappyTurn
 from p2pcats.bots.builtin.happy.guess import Guesser, by_colour, move_number
+from p2pcats.bots.builtin.happy.playout import expected_picks
+from p2pcats.bots.builtin.network import trained, weights_file
 from p2pcats.bots.builtin.trophy import model as trophy
 from p2pcats.bots.builtin.trophy.features import TrophyTurn
 from p2pcats.bots.builtin.trophy.search import guessed
@@ -171,3 +173,37 @@ def test_any_card_is_as_likely_as_any_other():
     cards = [1, 7, 8, 31, 32, 40]
     drawn = happy.any_card(np.full(12, happy.bits(cards)), (np.arange(12) + 0.5) / 12)
     assert [*happy.highest(drawn)] == sorted(cards * 2)
+
+
+def odds_after(table, taken, rival=(0.25, 0.25, 0.25, 0.25)):
+    odds = np.array([[0.25] * 4, rival])[..., None]
+    return happy.odds_after_take(odds, np.array(table)[:, None], np.array(taken)[:, None])[:, 0]
+
+
+def test_a_take_points_to_the_colour_taken_more_than_to_one_that_was_not_on_offer():
+    taken, left, also_left, absent = odds_after([1, 1, 1, 0], [1, 0, 0, 0])
+    assert taken > 2 * absent > 20 * left and left == pytest.approx(also_left)
+
+
+def test_a_take_says_little_if_it_is_of_the_colour_that_a_rival_seems_to_have():
+    taken, left, _, absent = odds_after([1, 1, 1, 0], [1, 0, 0, 0], rival=[1, 0, 0, 0])
+    assert 1.2 * absent > taken > absent > 3 * left
+
+
+@pytest.mark.parametrize(
+    ("table", "taken"), [([2, 1, 0, 0], [2, 1, 0, 0]), ([3, 0, 0, 0], [1, 0, 0, 0])]
+)
+def test_a_take_with_no_choice_says_nothing(table, taken):
+    assert odds_after(table, taken) == pytest.approx([0.25] * 4)
+
+
+@pytest.mark.parametrize("saved", [0, 1])
+def test_a_rival_that_never_saves_a_card_is_expected_to_play_its_highest(saved):
+    view = GAMES["happy"].match(2, random.Random(0)).view(0)
+    luck = happy.luck_for(50, np.random.default_rng(0))
+    games = Guesser(view).games(50, luck)
+    games.spent[1, 0], games.saved[1] = 5, saved
+    files = [weights_file(2, kind) for kind in ("values", "policy")]
+    networks = [trained("p2pcats.bots.builtin.happy", file) for file in files]
+    picks = expected_picks(games, 1, *networks, luck)
+    assert (picks == happy.highest(games.hands[1])).all() == (not saved)

@@ -18,7 +18,7 @@ Kind: TypeAlias = Literal["values", "policy"]
 
 POINTS, CHANCE = 0, 1
 #: Points count beside the chance, so that it still plays well in a game that is as good as over.
-_UTILITY = np.array([0.4, 10], np.float32)
+_UTILITY = np.array([0.2, 13], np.float32)
 #: Moves valued in one product. More would not fit the processor's cache.
 _BLOCK = 512
 

@@ -28,6 +28,8 @@ from p2pcats.games.happy.rules import HappyRules
 NO_MOVE = -1
 #: No roll lays out more balls, so the network treats a card that shows more as showing this many.
 MOST_BALLS = 5
+#: The cards, in eight runs of neighbouring numbers.
+_BANDS = np.array([[bits(band.tolist())] for band in np.array_split(NUMBERS, 8)])
 
 
 class HappyTurn:
@@ -48,14 +50,16 @@ class HappyTurn:
         # An unseen card that missed the last shuffle must be in a rival's hand.
         self._certain, self._maybe = unseen & ~games.shuffled, unseen & games.shuffled
         unknown = (self._held.sum(axis=0) - count(self._certain)).astype(np.float32)
-        self._share = unknown / np.maximum(count(self._maybe), 1)
+        self._doubtful = np.maximum(count(self._maybe), 1)
+        self._share = unknown / self._doubtful
 
         self._colours = games.colour_chances(seat)
         self._points = games.points(self._colours).astype(np.float32)
         #: My points less the average rival's, as well as I can tell.
         self.lead: Array = self._points[seat] - self._points[rivals].mean(axis=0)
+        self._coveted = self._colours[rivals].mean(axis=0)
         #: The balls on the table that are of my colour, and of the average rival's.
-        colours = self._colours[seat], self._colours[rivals].mean(axis=0)
+        colours = self._colours[seat], self._coveted
         self._doubles = np.array([(games.table * each).sum(axis=0) for each in colours])
         self._shared = self._shared_features()
 
@@ -87,9 +91,8 @@ class HappyTurn:
     def _shared_features(self) -> Array:
         games, seat, rivals, held = self.games, self.seat, self._rivals, self._held
         table, mine = self._table, self._colours[seat]
-        left, coveted = self._left, self._colours[rivals].mean(axis=0)
+        left, coveted = self._left, self._coveted
         spent, saved = games.spent[rivals].sum(axis=1), games.saved[rivals]
-        maybe = np.maximum(count(self._maybe), 1)
         picking = self.question in (PICK, DISCARD)
         basket = picking & (games.die == BASKET)
         due = self._shown[games.played].sum(axis=0)
@@ -99,7 +102,7 @@ class HappyTurn:
             1,
             len(rivals),
             *[self.question == question for question in (PICK, DISCARD, TILE, START)],
-            np.minimum(left, [[48], [24], [12], [6], [3]]),
+            np.minimum(left, np.array([48, 24, 18, 12, 9, 6, 4, 3, 2])[:, None]),
             (left - due).clip(max=8),
             left == table,
             left == due,
@@ -112,27 +115,32 @@ class HappyTurn:
             self.lead.clip(-25, 25),
             ahead.clip(-25, 25),
             ahead.clip(-4, 4),
+            ahead / np.sqrt(1 + left),
             10 * win_chances(self._points, np.sqrt(1 + left, dtype=np.float32))[seat],
             # The rivals.
             held.min(axis=0),
             held.max(axis=0),
             (held > np.arange(4)[:, None, None]).sum(axis=1),
             self._expected(self._by_size),
+            self._expected(_BANDS).clip(max=1),
             count(self._certain & self._by_size).clip(max=2),
             highest(self._certain & self._by_size[2:]),
             4 * (saved.sum(axis=0) + 1) / (spent.sum(axis=0) + saved.sum(axis=0) + 2),
-            ((spent >= HAND - 1) & (saved == 0)).sum(axis=0),
+            games.never_saves[rivals].sum(axis=0),
             spent.mean(axis=0).clip(max=HAND + 2),
             *self._habits(rivals),
             # What they have seen of me, since they pick by that.
             *self._habits([seat]),
+            games.odds[seat].max(axis=0),
             games.last_table,
             (coveted * mine).sum(axis=0),
             coveted.max(axis=0),
             # The cards to come.
             count(games.pile),
             count(games.pile).clip(max=5),
-            4 * count(self._maybe & self._by_size) / maybe,
+            4 / np.maximum(count(games.pile), 1),
+            4 * count(self._maybe & self._by_size) / self._doubtful,
+            8 * count(self._maybe & _BANDS) / self._doubtful,
             count(games.discards & self._by_size),
             # This round.
             basket,
@@ -171,8 +179,11 @@ class HappyTurn:
         size = count(hand)
         picking = self.question == PICK
         card = moves * picking
+        above, above_best = _above(card), _above(best)
+        # The rivals know of any card of mine that missed the last shuffle.
+        known = ~self.games.shuffled[games]
         balls, table = self._shown[card], self._table[games]
-        higher = self._expected(self._by_size & (-2 << card) * (card > 0), games)
+        higher = self._expected(self._by_size & above, games)
         lower = self._expected(self._by_size & (1 << card) - 1, games)
         first = np.where(table, np.minimum(balls, table), balls)
         second = np.minimum(balls, np.maximum(table - SIZES, 0))
@@ -189,12 +200,16 @@ class HappyTurn:
             counts > 0,
             counts > 1,
             best,
-            self._expected(self._by_size & (-2 << best) * (best > 0), games),
+            self._expected(self._by_size & above_best, games),
             highest(by_size[1:] ^ bit(best[1:])),
             highest(hand),
+            4 * count(self._maybe[games] & above_best) / self._doubtful[games],
+            count(by_size & known),
             # The pick.
             table * (picking & (moves == CAT)),
             card,
+            bit(card) & known > 0,
+            count(hand & above),
             balls == SIZES,
             first,
             balls - first,
@@ -212,7 +227,15 @@ class HappyTurn:
         return Features(self._shared, stacked(rows, moves.shape), games)
 
 
+def _above(cards: Array) -> Array:
+    """The set of every higher card, or of none for the cat."""
+    higher: Array = (-2 << cards) * (cards > 0)
+    return higher
+
+
 @cache
 def _cards_by_size(rules: HappyRules) -> Array:
     """A column of the cards that show one, two, three, and four or more balls."""
-    return np.array([[bits(n for n in NUMBERS if min(rules.balls[n], 4) == s)] for s in SIZES.flat])
+    cards = np.array(NUMBERS)
+    by_size: Array = (of_size(rules, cards) * bit(cards)).sum(axis=1, keepdims=True)
+    return by_size

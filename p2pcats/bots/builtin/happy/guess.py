@@ -1,7 +1,5 @@
 """Turns a view of Happy Cats into the model's games, and guesses what the view hides."""
 
-from collections import Counter
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,7 @@ from p2pcats.bots.builtin.happy.model import (
     Games,
     Luck,
     bits,
-    colour_evidence,
+    odds_after_take,
     of_size,
 )
 from p2pcats.bots.builtin.network import Array
@@ -46,18 +44,11 @@ def by_colour(balls: tuple[str, ...]) -> Array:
     return np.array([balls.count(colour) for colour in COLOURS])
 
 
-@cache
-def _after_take(table: tuple[str, ...], taken: tuple[str, ...]) -> tuple[tuple[str, ...], Array]:
-    """The balls left on the table, and what the choice says of the taker's colour."""
-    left = Counter(table) - Counter(taken)
-    return tuple(left.elements()), colour_evidence(by_colour(table), by_colour(taken))
-
-
 class _Past:
     """What the events so far give away, by seat at the table."""
 
     def __init__(self, view: HappyView) -> None:
-        self.odds = [np.ones(len(COLOURS))] * view.players
+        self.odds = np.full((view.players, len(COLOURS), 1), 1 / len(COLOURS))
         #: The cards that it played, and those that its cat discarded.
         self.spent: list[list[int]] = [[] for _ in range(view.players)]
         self.rejected: list[list[int]] = [[] for _ in range(view.players)]
@@ -66,15 +57,16 @@ class _Past:
         self.cats = [False] * view.players
         self.shuffled = NUMBERS
         held = [HAND] * view.players
-        table: tuple[str, ...] = ()
+        table = by_colour(())
         for event in view.events:
             if type(event) is Rolled:
-                table = ()
+                table = by_colour(())
             elif type(event) is LaidOut:
-                table = event.balls
+                table = by_colour(event.balls)
             elif type(event) is Took and not event.blind:
-                table, evidence = _after_take(table, event.balls)
-                self.odds[event.seat] = self.odds[event.seat] * evidence
+                odds, taken = np.roll(self.odds, -event.seat, axis=0), by_colour(event.balls)
+                self.odds[event.seat] = odds_after_take(odds, table[:, None], taken[:, None])
+                table = table - taken
             elif type(event) is Drew:
                 held[event.seat] += event.count > 0
                 self.cats[event.seat] = False
@@ -86,7 +78,7 @@ class _Past:
             elif type(event) is Dealt:  # again, when a player leaves
                 self.shuffled, self.cats = NUMBERS, [False] * view.players
             elif type(event) is Revealed:
-                self.last_table = len(table)
+                self.last_table = table.sum()
                 for seat, pick in enumerate(event.picks):
                     self.last_pick[seat] = card = move_number(pick)
                     self.cats[seat] = card == CAT
@@ -121,7 +113,7 @@ class Guesser:
             hands=column([bits(view.hand), *[0] * len(seats[1:])]),
             colours=column([COLOURS.index(view.colour)] * len(seats)),
             balls=by_seat([[won[colour] for colour in COLOURS] for won in view.balls]),
-            odds=by_seat(past.odds),
+            odds=past.odds[seats],
             spent=by_size(past.spent),
             rejected=by_size(past.rejected),
             saved=by_seat(past.saved),

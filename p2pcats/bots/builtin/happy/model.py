@@ -7,13 +7,13 @@ game. The games go round by round together, so they have the same roller.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cache
-from typing import Final, Self, TypeAlias
+from typing import Any, Final, Self, TypeAlias
 
 import numpy as np
 
 from p2pcats.bots.builtin.network import Array, sampled, win_chances
 from p2pcats.games.happy import COLOURS
-from p2pcats.games.happy.box import DIE, MOUSE_POINTS, NUMBERS, TILES
+from p2pcats.games.happy.box import DIE, HAND, MOUSE_POINTS, NUMBERS, TILES
 from p2pcats.games.happy.rules import HappyRules
 
 #: What a seat can be asked. At the `START` of a round there is nothing to choose, only to value.
@@ -23,11 +23,12 @@ CAT: Final = 0
 FIRST_TILE: Final = NUMBERS[-1] + 1
 BASKET, QUESTION = DIE.index("basket"), DIE.index("?")
 NOBODY: Final = -1
-#: How often a player is assumed to take balls without regard to their colour.
-_WHIM = 0.1
+#: How much a player is assumed to prefer balls of its own colour, and of a rival's, to others.
+_OWN, _RIVALS = 100, 20
 #: A card's *size* is the balls that it shows. The last size takes in any that are larger.
 SIZES: Final = np.arange(1, 5)[:, None]
 _COLOURS = np.arange(len(COLOURS))[:, None]
+_SAME = _COLOURS[:, None] == _COLOURS
 
 #: (games, the question, the seat, the indexes of the games where it is asked) to moves.
 Choose: TypeAlias = Callable[["Games", int, int, Array], Array]
@@ -81,10 +82,20 @@ def of_size(rules: HappyRules, cards: Array) -> Array:
     return same
 
 
-def colour_evidence(table: Array, taken: Array) -> Array:
-    """For a player of each colour, the odds of taking these balls. Most take their own first."""
-    odds: Array = np.where(taken == np.minimum(table, taken.sum(axis=0)), 1, _WHIM)
-    return odds
+def odds_after_take(odds: Array, table: Array, taken: Array) -> Array:
+    """The odds of each colour for the taker, which is the first seat of `odds`.
+
+    Each colour that it took, it preferred to each that it left. Most players prefer their own
+    colour, and then one that a rival seems to have.
+    """
+    suspected = (odds[1:] ** 2).mean(axis=0)
+    # By the taker's colour, and the ball's.
+    liking = 1 + _RIVALS * suspected + _OWN * _SAME
+    preferred = (taken > 0)[:, None] & (table > taken) & ~_SAME
+    chances = liking[:, :, None] / (liking[:, :, None] + liking[:, None])
+    after: Array = odds[0] * np.where(preferred, chances, 1).prod(axis=(1, 2))
+    after /= after.sum(axis=0)
+    return after
 
 
 @dataclass
@@ -95,7 +106,7 @@ class Games:
     hands: Array
     colours: Array
     balls: Array  # and by colour
-    #: By seat and colour, how well its takes fit that colour.
+    #: By seat and colour, how well its takes fit that colour. A seat's add up to 1.
     odds: Array
     #: By seat and size, the cards that it played and those that its cat discarded.
     spent: Array
@@ -123,11 +134,15 @@ class Games:
 
     def __getitem__(self, games: Array) -> Self:
         """A copy of some of the games, by their indexes."""
-        names = [field.name for field in fields(self)[2:]]
-        return replace(self, **{name: getattr(self, name).take(games, axis=-1) for name in names})
+        some: dict[str, Any] = {name: each.take(games, -1) for name, each in self.arrays.items()}
+        return replace(self, **some)
 
     def __len__(self) -> int:
         return len(self.pile)
+
+    @property
+    def arrays(self) -> dict[str, Array]:
+        return {field.name: getattr(self, field.name) for field in fields(self)[2:]}
 
     @property
     def players(self) -> int:
@@ -136,6 +151,12 @@ class Games:
     @property
     def over(self) -> Array:
         result: Array = (self.bag + self.table).sum(axis=0) == 0
+        return result
+
+    @property
+    def never_saves(self) -> Array:
+        """By seat, whether it seems to play a card whenever it holds one."""
+        result: Array = (self.spent.sum(axis=1) >= HAND - 1) & (self.saved == 0)
         return result
 
     def colour_chances(self, viewer: int) -> Array:
@@ -162,7 +183,7 @@ class Games:
         """By colour, what taking a ball adds to 1 point. What I leave may go to a rival."""
         chances = self.colour_chances(seat)
         coveted = (chances.sum(axis=0) - chances[seat]) / (self.players - 1)
-        worth: Array = chances[seat] + coveted / 2
+        worth: Array = chances[seat] + 0.99 * coveted  # my own colour first, as I am sure of it
         return worth
 
     def guessed_by(self, viewer: int, sizes: Array, luck: Luck) -> Self:
@@ -236,7 +257,10 @@ class Games:
             taken = np.empty_like(offered)
             taken[liking, games] = np.minimum(due - offered.cumsum(axis=0) + offered, offered)
             taken = np.maximum(taken, 0)
-            self.odds[seat, :, games] *= colour_evidence(self.table, taken).T
+            chose = np.flatnonzero(taken.any(axis=0) & (taken < self.table).any(axis=0))
+            odds = self.odds[(seat[chose] + seats[:, None]) % self.players, :, chose].swapaxes(1, 2)
+            after = odds_after_take(odds, self.table[:, chose], taken[:, chose])
+            self.odds[seat[chose], :, chose] = after.T
             self.table -= taken
             if place == 0:
                 taken += self._blind(self.bag, due * (self.die == BASKET), luck)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from p2pcats.bots.builtin.lookahead import on_one_thread, ratings, refined
-from p2pcats.bots.builtin.network import POINTS, Array, Network, trained, utility, weights_file
+from p2pcats.bots.builtin.network import Array, Network, trained, utility, weights_file
 from p2pcats.bots.builtin.rating import Budget, Rating
 from p2pcats.bots.builtin.trophy.features import TrophyTurn
 from p2pcats.bots.builtin.trophy.model import ALL, Rounds, count, move_bits, one_by_one, score
-from p2pcats.games.trophy import TrophyView
+from p2pcats.games.trophy import Swap, TrophyView
 from p2pcats.games.trophy.cards import HAND
 
 
@@ -19,10 +19,11 @@ def rate_moves(view: TrophyView, rng: random.Random, budget: Budget) -> list[Rat
     start = Rounds.of(view)
     network = trained(__package__, weights_file(start.players))
     moves = np.array([move_bits(move) for move in view.legal_moves], np.uint64)
-    if view.turns_left == 1:  # nobody moves after me, so only my own score matters
-        values = np.zeros((len(moves), 2))
-        values[:, POINTS] = -score(start.hands[0] ^ moves)
-        return ratings(view.legal_moves, values)
+    purrfect = [isinstance(move, Swap) and move.declare for move in view.legal_moves]
+    # When nobody moves after me, only my own score matters. A Purrfect Hand wins a tie.
+    if view.turns_left == 1 or any(purrfect):
+        points = -score(start.hands[0] ^ moves)
+        return ratings(view.legal_moves, np.column_stack([points, purrfect]))
     generator = np.random.default_rng(rng.getrandbits(64))
 
     def try_moves(tried: Array, samples: int) -> Array:
