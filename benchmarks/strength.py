@@ -1,6 +1,6 @@
 """How often `search` wins, on one core, with 0.1 s of CPU time a move.
 
-    python benchmarks/strength.py                 every row: about an hour
+    python benchmarks/strength.py                 every row: about two hours
     python benchmarks/strength.py happy first     only the rows with these words
 
 The opponent `first` needs the git history, and `ismcts` the openspiel extra.
@@ -35,13 +35,13 @@ class Row(NamedTuple):
 
 ROWS = (
     Row("trophy", 2, "first", 300, 0.52, 0.57),
-    Row("happy", 2, "first", 200, 0.52, 0.57),
-    Row("trophy", 5, "first", 40, least_wins=1 / 5),
-    Row("happy", 4, "first", 60, least_wins=1 / 4),
+    Row("happy", 2, "first", 600, 0.52, 0.57),
+    Row("trophy", 5, "first", 120, least_wins=1 / 5),
+    Row("happy", 4, "first", 200, least_wins=1 / 4),
     Row("trophy", 2, "greedy", 150, 0.82),
     Row("trophy", 2, "thumb", 80, 0.55),
     Row("trophy", 2, "ismcts", 10, 0.60),
-    Row("happy", 2, "greedy", 80, 0.90),
+    Row("happy", 2, "greedy", 200, 0.90),
     Row("happy", 2, "thumb", 50, 0.55),
     Row("happy", 2, "ismcts", 20, 0.60),
 )
