@@ -36,8 +36,8 @@ class Row(NamedTuple):
 ROWS = (
     Row("trophy", 2, "first", 300, 0.52, 0.57),
     Row("happy", 2, "first", 600, 0.52, 0.57),
-    Row("trophy", 5, "first", 120, least_wins=1 / 5),
-    Row("happy", 4, "first", 200, least_wins=1 / 4),
+    Row("trophy", 5, "first", 150, least_wins=1 / 5),
+    Row("happy", 4, "first", 150, least_wins=1 / 4),
     Row("trophy", 2, "greedy", 150, 0.82),
     Row("trophy", 2, "thumb", 80, 0.55),
     Row("trophy", 2, "ismcts", 10, 0.60),

@@ -39,7 +39,7 @@ class Course(NamedTuple):
 
 COURSES = {
     "trophy-two": Course(trophy.SelfPlay, range(2, 3), 1024, 700, passes=2),
-    "trophy-many": Course(trophy.SelfPlay, range(3, 6), 512, 480, passes=2),
+    "trophy-many": Course(trophy.SelfPlay, range(3, 6), 1024, 900, passes=2),
     "happy-two": Course(happy.SelfPlay, range(2, 3), 2048, 12000, warm_up=happy.STAGGER),
     "happy-many": Course(happy.SelfPlay, range(3, 5), 2048, 2400, warm_up=happy.STAGGER),
 }
