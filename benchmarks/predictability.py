@@ -79,7 +79,7 @@ def main() -> None:
     )
     parser.add_argument("--hands", type=int, default=8, help="guesses for each pick")
     parser.add_argument("--time", type=float, default=0.1, help="the victim's CPU seconds a move")
-    parser.add_argument("--games", type=int, default=50)
+    parser.add_argument("--games", type=int, default=100)
     args = parser.parse_args()
     for name, kind in {"today's": Search, "the first release's": first_search()}.items():
         victim = partial(lambda kind: on_cpu_time(kind(args.time)), kind)

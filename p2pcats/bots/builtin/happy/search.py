@@ -19,7 +19,7 @@ from p2pcats.games.happy import HappyView, Take
 
 #: How far a pick's logit moves for each unit of its utility.
 #: More wins more against a rival who picks as expected, and is easier to predict.
-_SHIFT = 8
+_SHIFT = 4
 
 
 @on_one_thread
