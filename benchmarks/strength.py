@@ -42,8 +42,8 @@ ROWS = (
     Row("trophy", 2, "thumb", 80, 0.55),
     Row("trophy", 2, "ismcts", 10, 0.60),
     Row("happy", 2, "greedy", 200, 0.90),
-    Row("happy", 2, "thumb", 50, 0.55),
-    Row("happy", 2, "ismcts", 20, 0.60),
+    Row("happy", 2, "thumb", 140, 0.55),
+    Row("happy", 2, "ismcts", 80, 0.60),
 )
 
 
